@@ -1,0 +1,14 @@
+//! Other libraries, wrapped so that zoctree can be timed and checked against them.
+//!
+//! Each peer runs on one thread, and loops over a batch in its own code. Run `setup.sh` first.
+
+mod vdb;
+
+pub use vdb::{NanoMask, VdbMask, VdbStream};
+
+use std::ffi::{CStr, c_char};
+
+/// Reads a string that a peer keeps for the life of the process.
+unsafe fn static_str(text: *const c_char) -> &'static str {
+    unsafe { CStr::from_ptr(text) }.to_str().expect("ASCII")
+}
