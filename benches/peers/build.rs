@@ -1,7 +1,9 @@
 //! Compiles the peers for this CPU, without changing how the Rust side is compiled.
 
 use std::env;
+use std::fs;
 use std::path::{Path, PathBuf};
+use std::process::Command;
 use std::time::SystemTime;
 
 fn main() {
@@ -10,6 +12,71 @@ fn main() {
     for library in ["openvdb", "tbb"] {
         println!("cargo::rustc-link-lib={library}");
     }
+    nanoflann();
+    kiddo();
+    vesin();
+}
+
+fn nanoflann() {
+    println!("cargo::rerun-if-env-changed=NANOFLANN_INCLUDE");
+    let include = env::var_os("NANOFLANN_INCLUDE").map_or(local("tools/include"), PathBuf::from);
+    require(&include.join("nanoflann.hpp"));
+    compile("nanoflann", Some(&include));
+}
+
+/// Runs a second Cargo, since `target-cpu` would otherwise reach every crate in the program.
+fn kiddo() {
+    for input in ["native/src", "native/Cargo.toml", "native/Cargo.lock", "src/table.rs"] {
+        require(Path::new(input));
+    }
+    let status = Command::new(env::var_os("CARGO").expect("set by Cargo"))
+        .args(["build", "--release", "--locked", "--target-dir"])
+        .arg(local("native"))
+        .current_dir("native")
+        .env("CARGO_ENCODED_RUSTFLAGS", "-Ctarget-cpu=native")
+        .env_remove("RUSTC_WORKSPACE_WRAPPER")
+        .status()
+        .expect("Cargo starts");
+    assert!(status.success(), "native/ did not build");
+    link_shared(&local("native/release"), "zoctree_peers_native");
+
+    let lock = fs::read_to_string("native/Cargo.lock").expect("a readable lock file");
+    let (_, entry) = lock.split_once("name = \"kiddo\"").expect("kiddo's entry");
+    let version = entry.split('"').nth(1).expect("kiddo's version");
+    println!("cargo::rustc-env=KIDDO_VERSION={version}");
+}
+
+fn vesin() {
+    let python = local("venv/bin/python");
+    require(&python);
+    let output = Command::new(python)
+        .args(["-c", "import vesin; print(vesin.__version__, *vesin.__path__)"])
+        .output()
+        .expect("Python starts");
+    let text = String::from_utf8_lossy(&output.stdout);
+    let (version, package) = text.trim().split_once(' ').expect("no vesin: run setup.sh");
+    let package = Path::new(package);
+    println!("cargo::rustc-env=VESIN_VERSION={version}");
+    require(&package.join("include/vesin.h"));
+    compile("vesin", Some(&package.join("include")));
+    link_shared(&package.join("lib"), "vesin");
+}
+
+/// A path under this crate's `target`, where `setup.sh` installs things.
+fn local(path: &str) -> PathBuf {
+    let root = env::var_os("CARGO_MANIFEST_DIR").expect("set by Cargo");
+    Path::new(&root).join("target").join(path)
+}
+
+fn require(path: &Path) {
+    assert!(path.exists(), "no {}: run setup.sh", path.display());
+    println!("cargo::rerun-if-changed={}", path.display());
+}
+
+fn link_shared(directory: &Path, name: &str) {
+    println!("cargo::rustc-link-search=native={}", directory.display());
+    println!("cargo::rustc-link-arg=-Wl,-rpath,{}", directory.display());
+    println!("cargo::rustc-link-lib={name}");
 }
 
 fn out_dir() -> PathBuf {
@@ -24,7 +91,7 @@ fn modified(path: &Path) -> Option<SystemTime> {
 fn compile(name: &str, include: Option<&Path>) {
     let source = PathBuf::from(format!("cpp/{name}.cpp"));
     let library = format!("{name}_shim");
-    println!("cargo::rerun-if-changed={}", source.display());
+    require(&source);
 
     // OpenVDB is too slow to compile again whenever another peer changes.
     let built = modified(&out_dir().join(format!("lib{library}.a")));

@@ -2,9 +2,14 @@
 //!
 //! Each peer runs on one thread, and loops over a batch in its own code. Run `setup.sh` first.
 
+mod points;
+mod table;
 mod vdb;
+mod vesin;
 
+pub use points::{Float, PeerTree, PointPeer, PointSearch};
 pub use vdb::{NanoMask, VdbMask, VdbStream};
+pub use vesin::{VESIN_VERSION, vesin_half_list};
 
 use std::ffi::{CStr, c_char};
 

@@ -50,9 +50,8 @@ fn sphere_has_the_voxels_of_a_plain_loop_before_and_after_saving() {
 #[test]
 fn points_get_the_state_of_their_voxel() {
     let mut rng = SmallRng::seed_from_u64(1);
-    let points: Vec<[f32; 3]> = (0..50_000)
-        .map(|_| from_fn(|_| rng.random_range(-0.1..1.1)))
-        .collect();
+    let points: Vec<[f32; 3]> =
+        (0..50_000).map(|_| from_fn(|_| rng.random_range(-0.1..1.1))).collect();
     for depth in [2, 6, 10] {
         let mask = VdbMask::load(&VdbMask::sphere(CENTER, RADIUS, depth).save());
         let grid = NanoMask::from(&mask);
@@ -82,10 +81,7 @@ fn rays_stop_at_the_first_active_voxel() {
     for (i, &ray) in rays.iter().enumerate() {
         let entries = voxels.iter().map(|&voxel| entry(ray, voxel, depth));
         let first = entries.fold(f64::INFINITY, f64::min) as f32;
-        assert!(
-            exact[i] == first || (exact[i] - first).abs() < 1e-4,
-            "{ray:?}"
-        );
+        assert!(exact[i] == first || (exact[i] - first).abs() < 1e-4, "{ray:?}");
         assert!(inexact[i] >= first - 1e-4, "{ray:?}");
     }
 }
