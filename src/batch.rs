@@ -1,0 +1,139 @@
+//! Running many queries on the caller's rayon pool.
+
+use crate::Result;
+use rayon::prelude::*;
+use std::ops::Index;
+
+/// A list for each query of a batch, stored flat.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Rows<T> {
+    offsets: Vec<usize>,
+    items: Vec<T>,
+}
+
+impl<T> Rows<T> {
+    /// The number of rows.
+    pub fn len(&self) -> usize {
+        self.offsets.len() - 1
+    }
+
+    /// Whether there are no rows.
+    pub fn is_empty(&self) -> bool {
+        self.len() == 0
+    }
+
+    /// The rows in order.
+    pub fn iter(&self) -> impl ExactSizeIterator<Item = &[T]> {
+        (0..self.len()).map(|row| &self[row])
+    }
+
+    /// All rows, end to end.
+    pub fn items(&self) -> &[T] {
+        &self.items
+    }
+
+    /// Row `i` is `items()[offsets()[i]..offsets()[i + 1]]`.
+    pub fn offsets(&self) -> &[usize] {
+        &self.offsets
+    }
+}
+
+impl<T> Default for Rows<T> {
+    fn default() -> Self {
+        Self { offsets: vec![0], items: Vec::new() }
+    }
+}
+
+impl<T> Index<usize> for Rows<T> {
+    type Output = [T];
+
+    fn index(&self, row: usize) -> &[T] {
+        &self.items[self.offsets[row]..self.offsets[row + 1]]
+    }
+}
+
+/// Whether `jobs` pieces of work, each of some tens of microseconds, repay waking the pool.
+pub(crate) fn worth_threads(jobs: usize) -> bool {
+    jobs >= 4 && rayon::current_num_threads() > 1
+}
+
+/// Runs every job and returns the results in order.
+pub(crate) fn map_jobs<J: Send, R: Send>(jobs: Vec<J>, run: impl Fn(J) -> R + Sync) -> Vec<R> {
+    if worth_threads(jobs.len()) {
+        jobs.into_par_iter().with_max_len(1).map(&run).collect()
+    } else {
+        jobs.into_iter().map(run).collect()
+    }
+}
+
+/// Sets the length of `values`, keeping its storage. Threads share the cost of fresh pages.
+pub(crate) fn resize<T: Clone + Send>(values: &mut Vec<T>, len: usize, filler: T) {
+    let missing = len.saturating_sub(values.len());
+    if worth_threads((missing * size_of::<T>()) >> 18) {
+        values.par_extend(rayon::iter::repeat_n(filler, missing));
+    } else {
+        values.resize(len, filler);
+    }
+}
+
+/// Leaves one answer for each query in `answers`. `answer` takes `grain` queries at a time, with
+/// the index of the first. The error is that of the first bad query.
+pub(crate) fn answer_chunks<Q: Sync, A: Clone + Default + Send>(
+    queries: &[Q],
+    answers: &mut Vec<A>,
+    grain: usize,
+    answer: impl Fn(usize, &[Q], &mut [A]) -> Result<()> + Sync,
+) -> Result<()> {
+    resize(answers, queries.len(), A::default());
+    if !worth_threads(queries.len() / grain) {
+        return answer(0, queries, answers);
+    }
+    let jobs = queries.par_chunks(grain).zip(answers.par_chunks_mut(grain)).enumerate();
+    let failure = jobs.find_map_first(|(job, (q, a))| answer(job * grain, q, a).err());
+    failure.map_or(Ok(()), Err)
+}
+
+/// [`answer_chunks`] for an answer to one query, which is inlined into a vectorized loop.
+macro_rules! answer_each {
+    ($queries:expr, $answers:expr, $grain:expr, |$simd:pat_param, $query:ident| $answer:expr) => {
+        $crate::batch::answer_chunks($queries, $answers, $grain, |first, queries, answers| {
+            $crate::simd::vectorized!($simd => {
+                for (index, ($query, answer)) in queries.iter().zip(answers).enumerate() {
+                    *answer = $answer.map_err(|error| error.at(first + index))?;
+                }
+                Ok(())
+            })
+        })
+    };
+}
+pub(crate) use answer_each;
+
+/// The answers that `fill` leaves in a new vector.
+pub(crate) fn collect<A: Default>(fill: impl FnOnce(&mut A) -> Result<()>) -> Result<A> {
+    let mut answers = A::default();
+    fill(&mut answers)?;
+    Ok(answers)
+}
+
+/// A row for each query. `append` adds one query's items to the end of a list.
+pub(crate) fn collect_rows<Q: Sync, T: Send>(
+    queries: &[Q],
+    grain: usize,
+    append: impl Fn(&Q, &mut Vec<T>) -> Result<()> + Sync,
+) -> Result<Rows<T>> {
+    let parts = map_jobs(queries.chunks(grain).enumerate().collect(), |(job, queries)| {
+        let mut part = Rows::default();
+        for (index, query) in queries.iter().enumerate() {
+            append(query, &mut part.items).map_err(|error| error.at(job * grain + index))?;
+            part.offsets.push(part.items.len());
+        }
+        Ok(part)
+    });
+    let mut rows = Rows::default();
+    for part in parts.into_iter().collect::<Result<Vec<_>>>()? {
+        let start = rows.items.len();
+        rows.offsets.extend(part.offsets[1..].iter().map(|end| start + end));
+        rows.items.extend(part.items);
+    }
+    Ok(rows)
+}

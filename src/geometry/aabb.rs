@@ -1,0 +1,107 @@
+use super::real::{Real, check_values};
+use super::vector::{per_axis, widen};
+use crate::error::{Fault, Result, require};
+
+/// A closed axis-aligned box.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[repr(C)]
+pub struct Aabb<T, const D: usize> {
+    /// The lowest corner.
+    pub min: [T; D],
+    /// The highest corner.
+    pub max: [T; D],
+}
+
+impl<T: Real, const D: usize> Aabb<T, D> {
+    /// The box between two corners.
+    #[inline(always)]
+    pub const fn new(min: [T; D], max: [T; D]) -> Self {
+        Self { min, max }
+    }
+
+    /// The bounds of nothing: the box that changes no [`hull`](Self::hull).
+    #[inline(always)]
+    pub fn empty() -> Self {
+        Self::new([T::INFINITY; D], [-T::INFINITY; D])
+    }
+
+    /// The bounds of all space.
+    pub fn everything() -> Self {
+        Self::new([-T::INFINITY; D], [T::INFINITY; D])
+    }
+
+    /// The smallest box that holds `points`.
+    pub fn around(points: &[[T; D]]) -> Self {
+        points.iter().fold(Self::empty(), |bounds, &point| bounds.hull(&Self::new(point, point)))
+    }
+
+    /// The smallest box that holds both.
+    #[inline(always)]
+    pub fn hull(&self, other: &Self) -> Self {
+        Self {
+            min: per_axis!(|axis| self.min[axis].lesser(other.min[axis])),
+            max: per_axis!(|axis| self.max[axis].greater(other.max[axis])),
+        }
+    }
+
+    /// Whether `point` lies in the box or on it.
+    #[inline(always)]
+    pub fn contains(&self, point: [T; D]) -> bool {
+        self.overlaps(&Self::new(point, point))
+    }
+
+    /// Whether the boxes share a point.
+    #[inline(always)]
+    pub fn overlaps(&self, other: &Self) -> bool {
+        let mut overlap = true;
+        for axis in 0..D {
+            overlap &= (self.min[axis] <= other.max[axis]) & (other.min[axis] <= self.max[axis]);
+        }
+        overlap
+    }
+
+    /// The point midway between the corners.
+    #[inline(always)]
+    pub fn center(&self) -> [T; D] {
+        per_axis!(|axis| (self.min[axis] + self.max[axis]) / T::from(2_u8))
+    }
+
+    /// The part that both boxes share, or [`empty`](Self::empty).
+    pub(crate) fn intersection(&self, other: &Self) -> Self {
+        let shared = Self {
+            min: per_axis!(|axis| self.min[axis].greater(other.min[axis])),
+            max: per_axis!(|axis| self.max[axis].lesser(other.max[axis])),
+        };
+        if shared.is_inverted() { Self::empty() } else { shared }
+    }
+
+    #[inline(always)]
+    pub(crate) fn is_inverted(&self) -> bool {
+        !self.overlaps(self)
+    }
+
+    pub(crate) fn is_finite(&self) -> bool {
+        self.min.iter().chain(&self.max).all(|&value| value.into().is_finite())
+    }
+
+    /// The box with every face moved out by `margin`.
+    #[inline(always)]
+    pub(crate) fn grown(&self, margin: T) -> Self {
+        Self {
+            min: per_axis!(|axis| self.min[axis] - margin),
+            max: per_axis!(|axis| self.max[axis] + margin),
+        }
+    }
+
+    #[inline(always)]
+    pub(crate) fn widen(&self) -> Aabb<f64, D> {
+        Aabb::new(widen(self.min), widen(self.max))
+    }
+
+    #[inline(always)]
+    pub(crate) fn validate(&self) -> Result<()> {
+        check_values("box", &self.min)?;
+        check_values("box", &self.max)?;
+        require(!self.is_inverted(), "box", Fault::Inverted)
+    }
+}

@@ -1,0 +1,35 @@
+//! A flat, pointer-free octree and quadtree for bulk point and volume queries.
+//!
+//! ```
+//! use zoctree::{Grid, Octree, Sphere, State};
+//!
+//! let grid = Grid::new([0.0; 3], 1.0, 8)?; // corner, side, depth
+//! let ball = Octree::build(&Sphere::new([0.5; 3], 0.4), grid)?;
+//!
+//! let states = ball.classify_points(&[[0.5, 0.5, 0.5], [0.0, 0.0, 0.0]])?;
+//! assert_eq!(states, [State::Full, State::Empty]);
+//! assert!(ball.volume().contains(4.0 / 3.0 * std::f64::consts::PI * 0.064));
+//! assert_eq!(Octree::from_df(&ball.to_df(), grid)?, ball.outer());
+//! # Ok::<(), zoctree::Error>(())
+//! ```
+//!
+//! A [`Region`] holds a [`Shape`] as cells of a [`Grid`], and a [`Solid`] keeps the shape too, for
+//! exact answers. Batches run on the caller's rayon pool. No result depends on the thread count
+//! or on the [`SimdLevel`].
+
+mod batch;
+mod error;
+mod geometry;
+mod region;
+mod shape;
+mod simd;
+
+pub use batch::Rows;
+pub use error::{Error, Fault, Item, Result};
+pub use geometry::{Aabb, Cell, Grid, Pose, Ray, Real, Sphere, State};
+pub use region::{
+    Bounds, BuildOptions, CellCounts, DfFormat, Hit, Interval, Node, Octree, Quadtree, Region,
+    Solid,
+};
+pub use shape::{Capsule, Cone, Cylinder, HalfSpace, Polygon, Scene, Sdf, Shape, Torus};
+pub use simd::SimdLevel;

@@ -1,0 +1,90 @@
+use super::build::Source;
+use super::tiers::Site;
+use super::{BuildOptions, Node, Region};
+use crate::shape::block::Block;
+use crate::shape::scene::program::{Scratch, Step};
+use crate::{Grid, Result, Scene, Shape};
+use fearless_simd::Simd;
+
+impl<const D: usize> Region<D> {
+    /// The part of `shape` that lies within `grid`.
+    ///
+    /// # Errors
+    /// The shape has a bad parameter, or the tree passes the default node limit.
+    pub fn build(shape: &(impl Shape<D> + ?Sized), grid: Grid<D>) -> Result<Self> {
+        Self::build_with(shape, grid, &BuildOptions::default())
+    }
+
+    /// [`build`](Self::build) with another node limit, or with reports of progress.
+    ///
+    /// # Errors
+    /// The shape has a bad parameter, or the tree passes the node limit.
+    pub fn build_with(
+        shape: &(impl Shape<D> + ?Sized),
+        grid: Grid<D>,
+        options: &BuildOptions,
+    ) -> Result<Self> {
+        shape.check()?;
+        match shape.as_scene() {
+            Some(scene) => {
+                Self::grow(grid, &SceneSource { scene, grid }, scene.program().steps(), options)
+            }
+            None => Self::grow(grid, &ShapeSource { shape, grid }, &[], options),
+        }
+    }
+}
+
+struct ShapeSource<'a, T: ?Sized, const D: usize> {
+    shape: &'a T,
+    grid: Grid<D>,
+}
+
+impl<T: Shape<D> + ?Sized, const D: usize> Source<D> for ShapeSource<'_, T, D> {
+    type Note = ();
+    type Scratch = ();
+
+    #[inline(always)]
+    fn node<S: Simd>(
+        &self,
+        simd: S,
+        site: Site<D>,
+        _: (&[()], usize),
+        _: &mut Vec<()>,
+        _: &mut (),
+    ) -> Node {
+        let block = Block::new(simd, &self.grid, site.level, site.corner, site.cells());
+        Node::refining(self.shape.classify_block(&block))
+    }
+
+    fn check(&self) -> Result<()> {
+        self.shape.check()
+    }
+}
+
+/// Passes down the steps that still matter, so a cell never asks a shape that is far away.
+struct SceneSource<'a, const D: usize> {
+    scene: &'a Scene<D>,
+    grid: Grid<D>,
+}
+
+impl<const D: usize> Source<D> for SceneSource<'_, D> {
+    type Note = Step;
+    type Scratch = Scratch;
+
+    #[inline(always)]
+    fn node<S: Simd>(
+        &self,
+        simd: S,
+        site: Site<D>,
+        (steps, cell): (&[Step], usize),
+        kept: &mut Vec<Step>,
+        scratch: &mut Scratch,
+    ) -> Node {
+        let block = Block::new(simd, &self.grid, site.level, site.corner, site.cells());
+        Node::refining(self.scene.program().classify(&block, steps, cell, kept, scratch))
+    }
+
+    fn check(&self) -> Result<()> {
+        self.scene.check()
+    }
+}

@@ -1,0 +1,176 @@
+//! Classifying boxes and spheres.
+
+use super::Region;
+use super::tiers::Site;
+use crate::batch::{answer_each, collect};
+use crate::geometry::vector::per_axis;
+use crate::shape::block::{Block, States};
+use crate::simd::vectorized;
+use crate::{Aabb, Grid, Real, Result, Sphere, State};
+use fearless_simd::Simd;
+
+/// Queries in one job.
+const GRAIN: usize = 2048;
+
+/// The finest cells that a box's interior meets, `first..=last` on each axis.
+#[derive(Clone, Copy)]
+pub(super) struct Window<const D: usize> {
+    first: [u32; D],
+    last: [u32; D],
+    /// Whether part of the box is outside the grid.
+    pub clipped: bool,
+}
+
+impl<const D: usize> Window<D> {
+    /// `None` if the box misses the grid. Along an axis with no extent, the box counts as a point.
+    #[inline(always)]
+    pub fn new(grid: &Grid<D>, query: &Aabb<f64, D>) -> Option<Self> {
+        let (bounds, last_cell) = (grid.bounds(), grid.resolution() - 1);
+        let (mut window, mut misses) =
+            (Self { first: [0; D], last: [0; D], clipped: false }, false);
+        for axis in 0..D {
+            let (min, max) = (query.min[axis], query.max[axis]);
+            let (wide, (low, high)) = (min < max, (bounds.min[axis], bounds.max[axis]));
+            let (index, wall) = grid.nearest_wall(axis, max, last_cell);
+            window.first[axis] = grid.index(axis, min).cast_signed().max(0).cast_unsigned();
+            window.last[axis] =
+                index.wrapping_sub(u32::from((max < wall) | (wide & (max == wall))));
+            window.clipped |= (min < low) | (max > high);
+            misses |= (max < low) | (min > high) | (wide & ((max == low) | (min == high)));
+        }
+        (!misses).then_some(window)
+    }
+
+    /// The window without its outermost cells, if any are left.
+    pub fn core(&self) -> Option<Self> {
+        (0..D).all(|axis| self.first[axis] + 1 < self.last[axis]).then(|| Self {
+            first: self.first.map(|first| first + 1),
+            last: self.last.map(|last| last - 1),
+            clipped: false,
+        })
+    }
+
+    /// The cells at `site` that the window meets, and those that it covers.
+    #[inline(always)]
+    pub fn states(&self, site: Site<D>, depth: u32) -> States {
+        let height = depth - site.level;
+        let round_up = (1 << height) - 1;
+        States {
+            touched: site.cells_between(
+                per_axis!(|axis| self.first[axis] >> height),
+                per_axis!(|axis| (self.last[axis] >> height) + 1),
+            ),
+            full: site.cells_between(
+                per_axis!(|axis| (self.first[axis] + round_up) >> height),
+                per_axis!(|axis| (self.last[axis] + 1) >> height),
+            ),
+        }
+    }
+}
+
+impl<const D: usize> Region<D> {
+    /// The state shared by all cells that the interior of `query` meets, or else partial. Outside
+    /// the grid is empty. Along an axis with no extent, the box is placed as a point would be.
+    ///
+    /// # Errors
+    /// The box is inverted, not finite or out of range.
+    pub fn classify_box<T: Real>(&self, query: &Aabb<T, D>) -> Result<State> {
+        vectorized!(_ => self.box_state(query))
+    }
+
+    /// [`classify_box`](Self::classify_box) for each box.
+    ///
+    /// # Errors
+    /// A box is inverted, not finite or out of range.
+    pub fn classify_boxes<T: Real>(&self, queries: &[Aabb<T, D>]) -> Result<Vec<State>> {
+        collect(|states| self.classify_boxes_into(queries, states))
+    }
+
+    /// [`classify_boxes`](Self::classify_boxes), reusing the storage of `states`.
+    ///
+    /// # Errors
+    /// A box is inverted, not finite or out of range.
+    pub fn classify_boxes_into<T: Real>(
+        &self,
+        queries: &[Aabb<T, D>],
+        states: &mut Vec<State>,
+    ) -> Result<()> {
+        answer_each!(queries, states, GRAIN, |_, query| self.box_state(query))
+    }
+
+    /// The state shared by all cells that `query` meets, or else partial. Outside the grid is
+    /// empty. A cell that the sphere only grazes may count as met.
+    ///
+    /// # Errors
+    /// The radius is negative, or a value is not finite or out of range.
+    pub fn classify_sphere<T: Real>(&self, query: &Sphere<T, D>) -> Result<State> {
+        vectorized!(simd => self.sphere_state(simd, query))
+    }
+
+    /// [`classify_sphere`](Self::classify_sphere) for each sphere.
+    ///
+    /// # Errors
+    /// A radius is negative, or a value is not finite or out of range.
+    pub fn classify_spheres<T: Real>(&self, queries: &[Sphere<T, D>]) -> Result<Vec<State>> {
+        collect(|states| self.classify_spheres_into(queries, states))
+    }
+
+    /// [`classify_spheres`](Self::classify_spheres), reusing the storage of `states`.
+    ///
+    /// # Errors
+    /// A radius is negative, or a value is not finite or out of range.
+    pub fn classify_spheres_into<T: Real>(
+        &self,
+        queries: &[Sphere<T, D>],
+        states: &mut Vec<State>,
+    ) -> Result<()> {
+        answer_each!(queries, states, GRAIN, |simd, query| self.sphere_state(simd, query))
+    }
+
+    #[inline(always)]
+    fn box_state<T: Real>(&self, query: &Aabb<T, D>) -> Result<State> {
+        query.validate()?;
+        let Some(window) = Window::new(&self.grid, &query.widen()) else { return Ok(State::Empty) };
+        let depth = self.grid.depth();
+        Ok(self.shared_state(
+            window.clipped,
+            #[inline(always)]
+            |site| window.states(site, depth),
+        ))
+    }
+
+    #[inline(always)]
+    fn sphere_state<S: Simd, T: Real>(&self, simd: S, query: &Sphere<T, D>) -> Result<State> {
+        query.validate()?;
+        let sphere = query.widen();
+        let Some(window) = Window::new(&self.grid, &sphere.aabb()) else { return Ok(State::Empty) };
+        Ok(self.shared_state(
+            window.clipped,
+            #[inline(always)]
+            |site| {
+                let block = Block::new(simd, &self.grid, site.level, site.corner, u64::MAX);
+                let States { full, touched } = block.classify_with(simd, &sphere);
+                States { full, touched: touched & window.states(site, self.grid.depth()).touched }
+            },
+        ))
+    }
+
+    /// The state shared by the cells that a query meets. `probe` says how the query stands to the
+    /// cells of a node.
+    #[inline(always)]
+    fn shared_state(&self, clipped: bool, probe: impl Fn(Site<D>) -> States) -> State {
+        let (mut met_empty, mut met_full) = (clipped, false);
+        self.walk(
+            #[inline(always)]
+            |visit| {
+                let (States { full: covered, touched }, node) = (probe(visit.site), visit.node);
+                // A split cell is never uniform, so covering one settles the matter.
+                let mixed = touched & (node.partial() | covered & node.split());
+                met_empty |= touched & node.empty() | mixed != 0;
+                met_full |= touched & node.full() | mixed != 0;
+                (!(met_empty & met_full)).then_some(touched & node.split())
+            },
+        );
+        if met_empty & met_full { State::Partial } else { State::from(met_full) }
+    }
+}

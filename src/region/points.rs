@@ -1,0 +1,213 @@
+//! Classifying points.
+//!
+//! A batch first expands the top of the tree into a dense table, which settles most points with
+//! one lookup. The rest descend together, a tier at a time, with no branch for each point, so
+//! their cache misses overlap.
+
+use super::node::{SPLIT, state_of};
+use super::{Node, Region};
+use crate::batch::{answer_chunks, collect};
+use crate::geometry::morton;
+use crate::geometry::real::{check_points, check_values};
+use crate::geometry::vector::{per_axis, widen};
+use crate::simd::{Bits, vectorized};
+use crate::{Real, Result, State};
+use fearless_simd::{mask8x64, prelude::*, u8x64};
+
+/// Points handled together; their working arrays stay in the first-level cache.
+const BLOCK: usize = 512;
+/// The table stays within the second-level cache.
+const MAX_TABLE_BITS: u32 = 18;
+
+/// The codes of all cells of one tier, by Morton key.
+struct Table {
+    tier: usize,
+    /// Ends with an empty cell for the points outside the grid.
+    codes: Vec<u8>,
+    /// For each 64 cells, their node.
+    nodes: Vec<u32>,
+}
+
+struct Scratch<const D: usize> {
+    coordinates: [[u32; BLOCK]; D],
+    slots: [u32; BLOCK],
+    codes: [u8; BLOCK],
+    /// The points still descending: position in the block, key and node.
+    pending: [u16; BLOCK],
+    keys: [u64; BLOCK],
+    nodes: [u32; BLOCK],
+}
+
+impl<const D: usize> Region<D> {
+    /// The state of the cell that holds `point`. Outside the grid is empty.
+    ///
+    /// # Errors
+    /// The point is not finite or out of range.
+    #[inline]
+    pub fn classify_point<T: Real>(&self, point: [T; D]) -> Result<State> {
+        check_values("point", &point)?;
+        Ok(vectorized!(_ => self.state_at(widen(point))))
+    }
+
+    /// [`classify_point`](Self::classify_point) for each point.
+    ///
+    /// # Errors
+    /// A point is not finite or out of range.
+    pub fn classify_points<T: Real>(&self, points: &[[T; D]]) -> Result<Vec<State>> {
+        collect(|states| self.classify_points_into(points, states))
+    }
+
+    /// [`classify_points`](Self::classify_points), reusing the storage of `states`.
+    ///
+    /// # Errors
+    /// A point is not finite or out of range.
+    pub fn classify_points_into<T: Real>(
+        &self,
+        points: &[[T; D]],
+        states: &mut Vec<State>,
+    ) -> Result<()> {
+        self.map_points(points, states, |_, states, answers| answers.copy_from_slice(states))
+    }
+
+    /// Classifies `points`, and lets `finish` turn each block of them and their states into answers.
+    pub(super) fn map_points<T: Real, A: Clone + Default + Send>(
+        &self,
+        points: &[[T; D]],
+        answers: &mut Vec<A>,
+        finish: impl Fn(&[[T; D]], &[State], &mut [A]) + Sync,
+    ) -> Result<()> {
+        let table = vectorized!(simd => self.table(simd, points.len()));
+        answer_chunks(points, answers, 64 * BLOCK, |first, points, answers| {
+            let (mut scratch, mut states) = (Scratch::new(), [State::Empty; BLOCK]);
+            let blocks = points.chunks(BLOCK).zip(answers.chunks_mut(BLOCK));
+            for ((points, answers), first) in blocks.zip((first..).step_by(BLOCK)) {
+                let states = &mut states[..points.len()];
+                if !vectorized!(simd => self.classify_block(simd, &table, points, states, &mut scratch))
+                {
+                    check_points("point", first, points)?;
+                }
+                finish(points, states, answers);
+            }
+            Ok(())
+        })
+    }
+
+    #[inline(always)]
+    pub(super) fn state_at(&self, point: [f64; D]) -> State {
+        let Some(cell) = self.grid.cell_at(point) else { return State::Empty };
+        let (mut index, mut shift) = (0, 6 * self.tiers().last());
+        loop {
+            let cell = (cell.key >> shift & 63) as usize;
+            match self.nodes[index].code(cell) {
+                SPLIT => (index, shift) = (self.child(index, cell), shift - 6),
+                code => return state_of(code),
+            }
+        }
+    }
+
+    /// The deepest table that `count` points repay.
+    #[inline(always)]
+    fn table<S: Simd>(&self, simd: S, count: usize) -> Table {
+        let tiers = self.tiers();
+        let bits = |tier: usize| D as u32 * tiers.level(tier);
+        let repaid = |&tier: &usize| bits(tier) <= MAX_TABLE_BITS && 1 << bits(tier) <= 2 * count;
+        let tier = (1..=tiers.last()).take_while(repaid).last().unwrap_or(0);
+        let width = 1_usize << bits(tier);
+        let (mut codes, mut nodes) = (Vec::with_capacity(width + 64), Vec::new());
+        self.walk(
+            #[inline(always)]
+            |visit| {
+                if visit.site.tier < tier {
+                    return Some(visit.site.cells());
+                }
+                codes.extend_from_slice(&*unpack(simd, visit.node));
+                nodes.push(visit.index as u32);
+                Some(0)
+            },
+        );
+        codes.push(State::Empty as u8);
+        Table { tier, codes, nodes }
+    }
+
+    /// Returns whether all points are in the grid, and so need no other check.
+    #[inline(always)]
+    fn classify_block<S: Simd, T: Real>(
+        &self,
+        simd: S,
+        table: &Table,
+        points: &[[T; D]],
+        states: &mut [State],
+        Scratch { coordinates, slots, codes, pending, keys, nodes }: &mut Scratch<D>,
+    ) -> bool {
+        let (grid, tiers, count) = (self.grid, self.tiers(), points.len().min(BLOCK));
+        let (height, outside) = (tiers.height(table.tier), table.codes.len() as u32 - 1);
+        let mut all_inside = true;
+        for i in 0..count {
+            let (cell, inside) = grid.locate(widen(points[i]));
+            let slot = morton::encode_short(per_axis!(|axis| cell[axis] >> height));
+            slots[i] = if inside { slot } else { outside };
+            all_inside &= inside;
+            for axis in 0..D {
+                coordinates[axis][i] = cell[axis];
+            }
+        }
+        for i in 0..count {
+            codes[i] = table.codes[slots[i] as usize];
+        }
+
+        let mut live = 0;
+        codes[count..].fill(State::Empty as u8);
+        for start in (0..count).step_by(64) {
+            let split = u8x64::from_slice(simd, &codes[start..start + 64]).simd_eq(SPLIT);
+            for i in Bits(split.to_bitmask()) {
+                pending[live % BLOCK] = (start + i) as u16;
+                live += 1;
+            }
+        }
+        for at in 0..live.min(BLOCK) {
+            let i = usize::from(pending[at]) % BLOCK;
+            let slot = slots[i] as usize;
+            nodes[at] = self.child(table.nodes[slot / 64] as usize, slot % 64) as u32;
+            keys[at] = morton::encode(per_axis!(|axis| coordinates[axis][i]));
+        }
+        for tier in table.tier + 1..=tiers.last() {
+            let (shift, mut kept) = (D as u32 * tiers.height(tier), 0);
+            for at in 0..live.min(BLOCK) {
+                let (i, key, index) = (pending[at], keys[at], nodes[at] as usize);
+                let (node, cell) = (self.nodes[index], (key >> shift & 63) as usize);
+                codes[usize::from(i) % BLOCK] = node.code(cell);
+                if shift > 0 {
+                    let (to, child) = (kept % BLOCK, self.child(index, cell) as u32);
+                    (pending[to], keys[to], nodes[to]) = (i, key, child);
+                    kept += (node.split() >> cell & 1) as usize;
+                }
+            }
+            live = kept;
+        }
+        for (state, &code) in states.iter_mut().zip(&*codes) {
+            *state = state_of(code);
+        }
+        all_inside
+    }
+}
+
+impl<const D: usize> Scratch<D> {
+    fn new() -> Self {
+        Self {
+            coordinates: [[0; BLOCK]; D],
+            slots: [0; BLOCK],
+            codes: [0; BLOCK],
+            pending: [0; BLOCK],
+            keys: [0; BLOCK],
+            nodes: [0; BLOCK],
+        }
+    }
+}
+
+/// A node's codes, a byte for each cell.
+#[inline(always)]
+fn unpack<S: Simd>(simd: S, node: Node) -> u8x64<S> {
+    let zero = u8x64::splat(simd, 0);
+    mask8x64::from_bitmask(simd, node.low).select(zero + 1, zero)
+        | mask8x64::from_bitmask(simd, node.high).select(zero + 2, zero)
+}

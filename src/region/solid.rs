@@ -1,0 +1,146 @@
+use super::build::Source;
+use super::node::SPLIT;
+use super::tiers::Site;
+use super::{BuildOptions, Node, Region};
+use crate::batch::collect;
+use crate::geometry::vector::widen;
+use crate::simd::{Bits, vectorized};
+use crate::{Grid, Real, Result, Scene, Shape, State};
+use fearless_simd::Simd;
+
+/// A region with the shape it came from, for exact containment at nearly the speed of the region.
+///
+/// Only points in partial cells, or within rounding of a cell wall, ask the shape.
+///
+/// ```
+/// use zoctree::{Grid, Solid, Sphere};
+///
+/// let ball = Solid::build(Sphere::new([0.0; 3], 1.0), Grid::new([-1.0; 3], 2.0, 4)?)?;
+/// assert_eq!(ball.contains_points(&[[0.999, 0.0, 0.0], [0.6, 0.6, 0.53]])?, [true, false]);
+/// # Ok::<(), zoctree::Error>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct Solid<const D: usize> {
+    region: Region<D>,
+    shape: Scene<D>,
+}
+
+impl<const D: usize> Solid<D> {
+    /// The part of `shape` that lies within `grid`.
+    ///
+    /// # Errors
+    /// As for [`Region::build`].
+    pub fn build(shape: impl Shape<D> + 'static, grid: Grid<D>) -> Result<Self> {
+        Self::build_with(shape, grid, &BuildOptions::default())
+    }
+
+    /// [`build`](Self::build) with another node limit, or with reports of progress.
+    ///
+    /// # Errors
+    /// As for [`Region::build_with`].
+    pub fn build_with(
+        shape: impl Shape<D> + 'static,
+        grid: Grid<D>,
+        options: &BuildOptions,
+    ) -> Result<Self> {
+        Ok(Self { region: Region::build_with(&shape, grid, options)?, shape: shape.into_scene() })
+    }
+
+    /// The cells.
+    pub fn region(&self) -> &Region<D> {
+        &self.region
+    }
+
+    /// Whether `point` is in the shape and in the grid.
+    ///
+    /// # Errors
+    /// The point is not finite or out of range.
+    pub fn contains<T: Real>(&self, point: [T; D]) -> Result<bool> {
+        let (state, point) = (self.region.classify_point(point)?, widen(point));
+        Ok(if self.in_doubt(point, state) {
+            self.shape.contains(point)
+        } else {
+            state == State::Full
+        })
+    }
+
+    /// [`contains`](Self::contains) for each point.
+    ///
+    /// # Errors
+    /// A point is not finite or out of range.
+    pub fn contains_points<T: Real>(&self, points: &[[T; D]]) -> Result<Vec<bool>> {
+        collect(|inside| self.contains_points_into(points, inside))
+    }
+
+    /// [`contains_points`](Self::contains_points), reusing the storage of `inside`.
+    ///
+    /// # Errors
+    /// A point is not finite or out of range.
+    pub fn contains_points_into<T: Real>(
+        &self,
+        points: &[[T; D]],
+        inside: &mut Vec<bool>,
+    ) -> Result<()> {
+        self.region.map_points(points, inside, |points, states, inside| {
+            vectorized!(_ => {
+                for ((answer, &point), &state) in inside.iter_mut().zip(points).zip(states) {
+                    *answer = self.in_doubt(widen(point), state);
+                }
+            });
+            for ((answer, &point), &state) in inside.iter_mut().zip(points).zip(states) {
+                *answer =
+                    if *answer { self.shape.contains(widen(point)) } else { state == State::Full };
+            }
+        })
+    }
+
+    /// The region whose full cells are the finest cells with their center in the shape, as
+    /// lattice codes want. It has no partial cells, and is not certified.
+    ///
+    /// # Errors
+    /// The tree passes the default node limit.
+    pub fn sample_centers(&self) -> Result<Region<D>> {
+        Region::grow(self.region.grid, self, &[], &BuildOptions::default())
+    }
+
+    /// A cell's state speaks only of its interior.
+    #[inline(always)]
+    fn in_doubt(&self, point: [f64; D], state: State) -> bool {
+        let grid = &self.region.grid;
+        let rounding = 8.0 * f64::EPSILON * grid.reach();
+        let mut on_wall = false;
+        for axis in 0..D {
+            let (_, wall) = grid.nearest_wall(axis, point[axis], grid.resolution());
+            on_wall |= (point[axis] - wall).abs() <= rounding;
+        }
+        (state == State::Partial) | (on_wall & grid.bounds().grown(rounding).contains(point))
+    }
+}
+
+/// A solid as the source of its center samples.
+impl<const D: usize> Source<D> for Solid<D> {
+    type Note = ();
+    type Scratch = ();
+
+    #[inline(always)]
+    fn node<S: Simd>(
+        &self,
+        simd: S,
+        site: Site<D>,
+        _: (&[()], usize),
+        notes: &mut Vec<()>,
+        _: &mut (),
+    ) -> Node {
+        let grid = &self.region.grid;
+        let mut node = self.region.node(simd, site, (&[], 0), notes, &mut ());
+        if site.level < grid.depth() {
+            node.paint(node.partial(), SPLIT);
+            return node;
+        }
+        for cell in Bits(node.partial()) {
+            let center = grid.cell_bounds(site.level, site.coordinates(cell)).center();
+            node.paint(1 << cell, State::from(self.shape.contains(center)) as u8);
+        }
+        node
+    }
+}
