@@ -74,6 +74,17 @@ macro_rules! vectorized {
 }
 pub(crate) use vectorized;
 
+/// A closure that is always inlined. Rust allows that attribute only on arguments.
+macro_rules! inlined {
+    ($closure:expr) => {
+        std::convert::identity(
+            #[inline(always)]
+            $closure,
+        )
+    };
+}
+pub(crate) use inlined;
+
 /// The positions of a mask's set bits, lowest first.
 #[derive(Clone, Copy)]
 pub(crate) struct Bits(pub u64);

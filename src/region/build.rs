@@ -2,10 +2,11 @@
 //! The size of each tier is known before it is made, so its nodes are written straight to their
 //! final place, and a tree past the limit is refused at a fraction of its cost.
 
-use super::node::SPLIT;
 use super::tiers::{Site, Tiers};
 use super::{Node, Region};
 use crate::batch::map_jobs;
+use crate::geometry::morton::Brick;
+use crate::shape::block::States;
 use crate::simd::{Bits, vectorized};
 use crate::{Error, Grid, Result, State};
 use fearless_simd::Simd;
@@ -51,6 +52,19 @@ pub(super) trait Source<const D: usize>: Sync {
         notes: &mut Vec<Self::Note>,
         scratch: &mut Self::Scratch,
     ) -> Node;
+
+    /// Classifies the `members` of the node at `parent` that left `notes`, which are in the last
+    /// tier, and returns true, if it has a faster way than [`node`](Self::node).
+    #[inline(always)]
+    fn family(
+        &self,
+        _parent: Site<D>,
+        _members: u64,
+        _notes: &[Self::Note],
+        _states: &mut [States; 64],
+    ) -> bool {
+        false
+    }
 
     /// Called after each tier.
     fn check(&self) -> Result<()> {
@@ -156,17 +170,29 @@ impl<N, const D: usize> Job<'_, N, D> {
     #[inline(always)]
     fn run<S: Simd, F: Source<D, Note = N>>(self, simd: S, source: &F, depth: u32) -> Run<N, D> {
         let (mut run, mut scratch, mut next) = (Run::new(), F::Scratch::default(), 0);
+        let mut family = [States::default(); 64];
         for parent in self.parents {
             let inherited = &self.notes[parent.notes.clone()];
-            for cell in Bits(parent.split) {
+            let last = parent.site.level + Brick::<D>::LEVELS == depth;
+            let children = &mut self.children[next..][..parent.split.count_ones() as usize];
+            next += children.len();
+            if last && source.family(parent.site, parent.split, inherited, &mut family) {
+                for (child, states) in children.iter_mut().zip(&family) {
+                    *child = Node { low: states.partial(), high: states.full };
+                }
+                continue;
+            }
+            for (cell, child) in Bits(parent.split).zip(children) {
                 let (site, first_note) = (parent.site.child(cell), run.notes.len());
                 let node = source.node(simd, site, (inherited, cell), &mut run.notes, &mut scratch);
-                self.children[next] = run.record(site, node, first_note, site.level == depth);
-                run.redundant |= self.children[next].merged_code(0, 64) != SPLIT;
-                next += 1;
+                *child = run.record(site, node, first_note, last);
             }
         }
-        run
+        let mut redundant = false;
+        for child in &*self.children {
+            redundant |= child.is_uniform();
+        }
+        Run { redundant, ..run }
     }
 }
 

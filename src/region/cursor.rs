@@ -24,9 +24,11 @@ impl<'a, const D: usize> Cursor<'a, D> {
     /// The cursor for `cell`, or for a leaf that holds it.
     #[inline(always)]
     pub fn at(region: &'a Region<D>, cell: Cell<D>) -> Self {
-        let mut cursor = Self::root(region);
-        for level in (0..cell.level).rev() {
-            cursor = cursor.child((cell.key >> (D as u32 * level)) as usize % (1 << D));
+        let (mut cursor, mut bits) = (Self::root(region), D as u32 * cell.level);
+        while bits > 0 && cursor.width > 1 {
+            let step = bits.min(cursor.width.ilog2());
+            bits -= step;
+            cursor = cursor.part((cell.key >> bits) as usize % (1 << step), cursor.width >> step);
         }
         cursor
     }
@@ -39,11 +41,18 @@ impl<'a, const D: usize> Cursor<'a, D> {
     /// The child with this index. A node's leaf is its own child.
     #[inline(always)]
     pub fn child(self, child: usize) -> Self {
-        if self.width == 1 {
-            return self;
-        }
-        let width = self.width >> D;
-        let start = self.start + child * width;
+        if self.width == 1 { self } else { self.part(child, self.width >> D) }
+    }
+
+    /// The node's cells that this one covers, moved to the front, and their number.
+    #[inline(always)]
+    pub fn span(self) -> (Node, usize) {
+        (self.node().span(self.start, self.width), self.width)
+    }
+
+    #[inline(always)]
+    fn part(self, part: usize, width: usize) -> Self {
+        let start = self.start + part * width;
         if width == 1 && self.node().code(start) == SPLIT {
             return self.enter(start);
         }
@@ -75,11 +84,7 @@ impl<'a, const D: usize> Cursor<'a, D> {
         if each == 1 {
             return node.span(self.start, count);
         }
-        let mut summary = Node::default();
-        for part in 0..count {
-            summary.paint(1 << part, node.merged_code(self.start + part * each, each));
-        }
-        summary
+        node.span(self.start, self.width).summary(each, count)
     }
 
     #[inline(always)]

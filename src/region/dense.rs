@@ -9,7 +9,7 @@ use crate::geometry::morton::Brick;
 use crate::geometry::vector::per_axis;
 use crate::simd::{Bits, vectorized};
 use crate::{Error, Grid, Result, State};
-use fearless_simd::Simd;
+use fearless_simd::{prelude::*, u8x64};
 use std::ops::Range;
 
 /// The most cells in a dense result: a whole octree of depth 11.
@@ -67,7 +67,7 @@ impl<C: Copy + Into<State> + Sync, const D: usize> Source<D> for DenseSource<'_,
     #[inline(always)]
     fn node<S: Simd>(
         &self,
-        _: S,
+        simd: S,
         site: Site<D>,
         _: (&[()], usize),
         _: &mut Vec<()>,
@@ -77,12 +77,23 @@ impl<C: Copy + Into<State> + Sync, const D: usize> Source<D> for DenseSource<'_,
         if site.level < self.depth {
             return Node::filled(SPLIT).only(cells);
         }
-        let (mut node, first) = (Node::default(), self.layout.index(site.corner));
-        for cell in Bits(cells) {
-            let code = self.cells[first + self.layout.offsets[cell]].into() as u64;
-            node.insert(cell, Node { low: code & 1, high: code >> 1 });
+        let (mut codes, near) = ([0; 64], &self.cells[self.layout.index(site.corner)..]);
+        if cells == u64::MAX {
+            // Cells come in pairs that are adjacent along x.
+            for cell in (0..64).step_by(2) {
+                let pair = &near[self.layout.offsets[cell]..][..2];
+                (codes[cell], codes[cell + 1]) = (pair[0].into() as u8, pair[1].into() as u8);
+            }
+        } else {
+            for cell in Bits(cells) {
+                codes[cell] = near[self.layout.offsets[cell]].into() as u8;
+            }
         }
-        node
+        let codes = u8x64::simd_from(simd, codes);
+        Node {
+            low: codes.simd_eq(State::Partial as u8).to_bitmask(),
+            high: codes.simd_eq(State::Full as u8).to_bitmask(),
+        }
     }
 }
 

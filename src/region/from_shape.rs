@@ -1,7 +1,8 @@
 use super::build::Source;
 use super::tiers::Site;
 use super::{BuildOptions, Node, Region};
-use crate::shape::block::Block;
+use crate::shape::block::{Block, States};
+use crate::shape::family::Family;
 use crate::shape::scene::program::{Scratch, Step};
 use crate::{Grid, Result, Scene, Shape};
 use fearless_simd::Simd;
@@ -56,6 +57,11 @@ impl<T: Shape<D> + ?Sized, const D: usize> Source<D> for ShapeSource<'_, T, D> {
         Node::refining(self.shape.classify_block(&block))
     }
 
+    #[inline(always)]
+    fn family(&self, parent: Site<D>, members: u64, _: &[()], states: &mut [States; 64]) -> bool {
+        self.shape.classify_family(&family(&self.grid, parent, members), states)
+    }
+
     fn check(&self) -> Result<()> {
         self.shape.check()
     }
@@ -81,10 +87,32 @@ impl<const D: usize> Source<D> for SceneSource<'_, D> {
         scratch: &mut Scratch,
     ) -> Node {
         let block = Block::new(simd, &self.grid, site.level, site.corner, site.cells());
-        Node::refining(self.scene.program().classify(&block, steps, cell, kept, scratch))
+        let program = self.scene.program();
+        Node::refining(if site.level == self.grid.depth() {
+            program.classify_finest(&block, steps, cell, scratch)
+        } else {
+            program.classify(&block, steps, cell, kept, scratch)
+        })
+    }
+
+    #[inline(always)]
+    fn family(
+        &self,
+        parent: Site<D>,
+        members: u64,
+        steps: &[Step],
+        states: &mut [States; 64],
+    ) -> bool {
+        self.scene.program().classify_family(&family(&self.grid, parent, members), steps, states)
     }
 
     fn check(&self) -> Result<()> {
         self.scene.check()
     }
+}
+
+#[inline(always)]
+fn family<const D: usize>(grid: &Grid<D>, parent: Site<D>, members: u64) -> Family<'_, D> {
+    let Site { level, corner, .. } = parent.child(0);
+    Family { grid, level, corner, members }
 }

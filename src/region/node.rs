@@ -1,6 +1,7 @@
 use crate::State;
 use crate::shape::block::States;
 use crate::simd::low_bits;
+use fearless_simd::{mask8x64, prelude::*, u8x64};
 
 /// 64 cells, each empty, partial, full or split. Bit `i` of a mask is the cell whose Morton key
 /// ends in the six bits `i`.
@@ -93,6 +94,39 @@ impl Node {
         // All zeros and all ones are the two patterns that adding one takes to 0 or 1.
         let uniform = (low.wrapping_add(1) | high.wrapping_add(1)) & low_bits(width) <= 1;
         std::hint::select_unpredictable(uniform, (low & 1 | (high & 1) << 1) as u8, SPLIT)
+    }
+
+    /// The [`merged_code`](Self::merged_code) of each of the first `count` runs of `each` cells.
+    #[inline(always)]
+    pub(super) fn summary(self, each: usize, count: usize) -> Self {
+        let (changes, mut summary) = (self.changes(), Self::default());
+        for run in 0..count {
+            let mixed = u64::from(changes >> (run * each) & low_bits(each) >> 1 != 0);
+            let Self { low, high } = self.span(run * each, 1);
+            summary.insert(run, Self { low: low | mixed, high: high | mixed });
+        }
+        summary
+    }
+
+    /// The cells whose code differs from that of the next.
+    #[inline(always)]
+    pub(super) fn changes(self) -> u64 {
+        self.low ^ self.low >> 1 | self.high ^ self.high >> 1
+    }
+
+    /// Whether all 64 cells are equal leaves.
+    #[inline(always)]
+    pub(super) fn is_uniform(self) -> bool {
+        (self.low.wrapping_add(1) | self.high.wrapping_add(1)) >> 1 | self.split() == 0
+    }
+
+    /// A byte for each cell, chosen by its code.
+    #[inline(always)]
+    pub(super) fn bytes<S: Simd>(self, simd: S, by_code: [u8; 4]) -> u8x64<S> {
+        let low = mask8x64::from_bitmask(simd, self.low);
+        let leaf = low.select(u8x64::splat(simd, by_code[1]), u8x64::splat(simd, by_code[0]));
+        let other = low.select(u8x64::splat(simd, by_code[3]), u8x64::splat(simd, by_code[2]));
+        mask8x64::from_bitmask(simd, self.high).select(other, leaf)
     }
 
     #[inline(always)]

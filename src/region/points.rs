@@ -4,15 +4,16 @@
 //! one lookup. The rest descend together, a tier at a time, with no branch for each point, so
 //! their cache misses overlap.
 
+use super::Region;
 use super::node::{SPLIT, state_of};
-use super::{Node, Region};
 use crate::batch::{answer_chunks, collect};
 use crate::geometry::morton;
 use crate::geometry::real::{check_points, check_values};
 use crate::geometry::vector::{per_axis, widen};
 use crate::simd::{Bits, vectorized};
 use crate::{Real, Result, State};
-use fearless_simd::{mask8x64, prelude::*, u8x64};
+use fearless_simd::{prelude::*, u8x64};
+use prefetch_index::prefetch_index;
 
 /// Points handled together; their working arrays stay in the first-level cache.
 const BLOCK: usize = 512;
@@ -120,7 +121,7 @@ impl<const D: usize> Region<D> {
                 if visit.site.tier < tier {
                     return Some(visit.site.cells());
                 }
-                codes.extend_from_slice(&*unpack(simd, visit.node));
+                codes.extend_from_slice(&*visit.node.bytes(simd, [0, 1, 2, SPLIT]));
                 nodes.push(visit.index as u32);
                 Some(0)
             },
@@ -151,8 +152,15 @@ impl<const D: usize> Region<D> {
                 coordinates[axis][i] = cell[axis];
             }
         }
-        for i in 0..count {
-            codes[i] = table.codes[slots[i] as usize];
+        // The lookups leave the memory bus idle, so they fetch the next block.
+        let (table_codes, line) = (&table.codes[..], 64 / size_of::<T>());
+        for start in (0..count).step_by(line) {
+            for axis in 0..D {
+                prefetch_index(points.as_flattened(), (BLOCK + start) * D + axis * line);
+            }
+            for i in start..start + line {
+                codes[i % BLOCK] = table_codes[slots[i % BLOCK] as usize];
+            }
         }
 
         let mut live = 0;
@@ -180,6 +188,7 @@ impl<const D: usize> Region<D> {
                     let (to, child) = (kept % BLOCK, self.child(index, cell) as u32);
                     (pending[to], keys[to], nodes[to]) = (i, key, child);
                     kept += (node.split() >> cell & 1) as usize;
+                    prefetch_index(&self.nodes, child as usize);
                 }
             }
             live = kept;
@@ -202,12 +211,4 @@ impl<const D: usize> Scratch<D> {
             nodes: [0; BLOCK],
         }
     }
-}
-
-/// A node's codes, a byte for each cell.
-#[inline(always)]
-fn unpack<S: Simd>(simd: S, node: Node) -> u8x64<S> {
-    let zero = u8x64::splat(simd, 0);
-    mask8x64::from_bitmask(simd, node.low).select(zero + 1, zero)
-        | mask8x64::from_bitmask(simd, node.high).select(zero + 2, zero)
 }

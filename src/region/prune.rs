@@ -2,7 +2,6 @@
 
 use super::build::Source;
 use super::cursor::Cursor;
-use super::node::SPLIT;
 use super::tiers::{Site, Tiers};
 use super::{BuildOptions, Node, Region};
 use crate::geometry::cell::check_depth;
@@ -74,7 +73,7 @@ fn merge(nodes: &mut Vec<Node>, last_tier: usize) {
     for index in 1..nodes.len() {
         let node = nodes[index];
         nodes[kept] = node;
-        kept += usize::from(node.merged_code(0, 64) == SPLIT);
+        kept += usize::from(!node.is_uniform());
     }
     nodes.truncate(kept);
 }

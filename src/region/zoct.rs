@@ -1,6 +1,5 @@
 //! The `.zoct` storage format, as specified in `docs/formats.md`.
 
-use super::node::SPLIT;
 use super::{Node, Region};
 use crate::simd::vectorized;
 use crate::{Error, Grid, Result};
@@ -104,7 +103,7 @@ impl<const D: usize> Region<D> {
         let mut sound = self.nodes[0] == self.nodes[0].only(self.tiers().root().cells());
         vectorized!(_ => {
             for node in &self.nodes[1..] {
-                sound &= node.merged_code(0, 64) == SPLIT;
+                sound &= !node.is_uniform();
             }
             for node in last_tier {
                 sound &= node.split() == 0;

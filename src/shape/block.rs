@@ -3,9 +3,9 @@
 use super::span::{Span, Verdict};
 use crate::geometry::morton::Brick;
 use crate::geometry::vector::{per_axis, reach};
-use crate::simd::{self, Bits};
+use crate::simd::{self, Bits, inlined};
 use crate::{Aabb, Grid, State};
-use fearless_simd::{Level, dispatch, f64x8, prelude::*};
+use fearless_simd::{Level, dispatch, f64x8, mask64x8, prelude::*};
 use std::ops::{BitAnd, BitOr, Not};
 
 /// A lattice of up to 64 cells in Morton order, given by the walls along each axis.
@@ -37,6 +37,35 @@ pub(crate) struct Cells<S: Simd, const D: usize> {
 /// A shape's test of eight cells, which must be `#[inline(always)]`.
 pub(crate) trait Kernel<const D: usize> {
     fn test<S: Simd>(&self, cells: &Cells<S, D>) -> Verdict<S>;
+}
+
+/// An array with a value for each group of eight cells. Groups share most of their walls, and
+/// unrolled, what they share is computed once.
+macro_rules! each_group {
+    (|$group:ident| $value:expr) => {
+        each_group!($group, $value, 0 1 2 3 4 5 6 7)
+    };
+    ($group:ident, $value:expr, $($number:literal)*) => {
+        [$({
+            const $group: usize = $number;
+            $value
+        }),*]
+    };
+}
+pub(super) use each_group;
+
+/// The masks of eight groups as two words, inside and outside.
+#[inline(always)]
+pub(super) fn pack<S: Simd>(groups: [Verdict<S>; 8]) -> [u64; 2] {
+    #[inline(always)]
+    fn word<S: Simd>([a, b, c, d, e, f, g, h]: [mask64x8<S>; 8]) -> u64 {
+        let (low, high) = (a.narrow(b).narrow(c.narrow(d)), e.narrow(f).narrow(g.narrow(h)));
+        low.narrow(high).to_bitmask()
+    }
+    [
+        word(each_group!(|GROUP| groups[GROUP].inside)),
+        word(each_group!(|GROUP| groups[GROUP].outside)),
+    ]
 }
 
 impl<const D: usize> Block<D> {
@@ -135,31 +164,19 @@ impl<const D: usize> Block<D> {
 
     #[inline(always)]
     fn test_with<S: Simd>(&self, simd: S, kernel: &impl Kernel<D>) -> [u64; 2] {
-        let (mut inside, mut outside) = (0, 0);
-        // Groups share most of their walls. Unrolled, what they share is computed once.
-        macro_rules! test_groups {
-            ($($group:literal)*) => {$(
-                let verdict = kernel.test(&self.group::<S, $group>(simd));
-                inside |= verdict.inside.to_bitmask() << (8 * $group);
-                outside |= verdict.outside.to_bitmask() << (8 * $group);
-            )*};
+        if self.wanted <= 0xff {
+            let Verdict { inside, outside } = kernel.test(&self.group::<S, 0>(simd));
+            return [inside.to_bitmask(), outside.to_bitmask()];
         }
-        test_groups!(0);
-        if self.wanted > 0xff {
-            test_groups!(1 2 3 4 5 6 7);
-        }
-        [inside, outside]
+        pack(each_group!(|GROUP| kernel.test(&self.group::<S, GROUP>(simd))))
     }
 
     #[inline(always)]
     fn group<S: Simd, const GROUP: usize>(&self, simd: S) -> Cells<S, D> {
         let spans = per_axis!(|axis| {
-            let (mut low, mut high) = ([0.0; 8], [0.0; 8]);
-            for lane in 0..8 {
-                let offset = usize::from(Brick::<D>::OFFSETS[8 * GROUP + lane][axis]);
-                (low[lane], high[lane]) = (self.low[axis][offset], self.high[axis][offset]);
-            }
-            Span { low: low.simd_into(simd), high: high.simd_into(simd) }
+            let pick =
+                inlined!(|lane: usize| usize::from(Brick::<D>::OFFSETS[8 * GROUP + lane][axis]));
+            Span::of_cells(simd, &self.low[axis], &self.high[axis], pick)
         });
         Cells { spans, reach: self.reach }
     }
@@ -169,7 +186,7 @@ impl States {
     pub(crate) const PARTIAL: Self = Self { full: 0, touched: u64::MAX };
 
     #[inline(always)]
-    fn from_masks([inside, outside]: [u64; 2]) -> Self {
+    pub(super) fn from_masks([inside, outside]: [u64; 2]) -> Self {
         Self { full: inside, touched: inside | !outside }
     }
 

@@ -1,6 +1,7 @@
 //! Solids given by formulas, and the trait that turns any solid into cells.
 
 pub(crate) mod block;
+pub(crate) mod family;
 mod moved;
 mod planar;
 mod polygon;
@@ -18,6 +19,7 @@ pub use sdf::Sdf;
 
 use crate::{Aabb, Pose, Result, State};
 use block::{Block, States};
+use family::Family;
 use std::sync::Arc;
 
 /// A solid that a [`Region`](crate::Region) can be built from.
@@ -87,6 +89,12 @@ pub trait Shape<const D: usize>: Send + Sync {
         block.classify_each(|cell| self.classify(cell))
     }
 
+    /// Classifies sibling blocks and returns true, if that is faster than one at a time.
+    #[doc(hidden)]
+    fn classify_family(&self, _family: &Family<D>, _states: &mut [States; 64]) -> bool {
+        false
+    }
+
     /// The flat faces that are perpendicular to an axis.
     #[doc(hidden)]
     fn faces(&self) -> Vec<Face> {
@@ -142,16 +150,17 @@ macro_rules! forward_shape {
                 classify(cell: &Aabb<f64, $dimensions>) -> State,
                 check() -> Result<()>,
                 classify_block(block: &Block<$dimensions>) -> States,
+                classify_family(family: &Family<$dimensions>, states: &mut [States; 64]) -> bool,
                 faces() -> Vec<Face>,
                 absorb(pose: &Pose<$dimensions>) -> Option<Part<$dimensions>>,
                 as_scene() -> Option<&Scene<$dimensions>>
             );
         }
     };
-    (|$this:ident| $inner:expr, $($name:ident($($arg:ident: $type:ty)?) -> $output:ty),*) => {$(
-        fn $name(&self $(, $arg: $type)?) -> $output {
+    (|$this:ident| $inner:expr, $($name:ident($($arg:ident: $type:ty),*) -> $output:ty),*) => {$(
+        fn $name(&self $(, $arg: $type)*) -> $output {
             let $this = self;
-            $inner.$name($($arg)?)
+            $inner.$name($($arg),*)
         }
     )*};
 }

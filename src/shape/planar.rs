@@ -1,6 +1,7 @@
 //! Shapes with flat faces: boxes, turned boxes and half-spaces.
 
 use super::block::{Block, Cells, Kernel, States, classify_as_block};
+use super::family::{Family, Separable};
 use super::span::{Span, Verdict};
 use super::{Face, Part, Shape};
 use crate::geometry::real::check_values;
@@ -8,7 +9,7 @@ use crate::geometry::vector::{
     aligned_axis, basis, check_direction, dot, per_axis, reach, sub, unit,
 };
 use crate::{Aabb, Pose, Result};
-use fearless_simd::Simd;
+use fearless_simd::prelude::*;
 
 /// Bounds the rounding of a projection, relative to the coordinates that enter it.
 pub(super) const ROUNDING: f64 = 32.0 * f64::EPSILON;
@@ -75,14 +76,21 @@ impl<const D: usize> Kernel<D> for Slab<D> {
     }
 }
 
-impl<const D: usize> Kernel<D> for Aabb<f64, D> {
+/// The terms bound how far a cell is within the box. Only their signs count, and those are exact.
+impl<const D: usize> Separable<D> for Aabb<f64, D> {
     #[inline(always)]
-    fn test<S: Simd>(&self, cells: &Cells<S, D>) -> Verdict<S> {
-        let mut verdict = cells.spans[0].between(self.min[0], self.max[0]);
-        for axis in 1..D {
-            verdict = verdict & cells.spans[axis].between(self.min[axis], self.max[axis]);
+    fn term<S: Simd>(&self, axis: usize, span: Span<S>) -> Span<S> {
+        let (above_min, above_max) = (span - self.min[axis], span - self.max[axis]);
+        Span { low: above_min.low.min(-above_max.high), high: above_min.high.min(-above_max.low) }
+    }
+
+    #[inline(always)]
+    fn combine<S: Simd>(terms: [Span<S>; D]) -> Verdict<S> {
+        let [x, y, z] = [terms[0], terms[1], terms[D - 1]];
+        Verdict {
+            inside: x.low.min(y.low).min(z.low).simd_ge(0.0),
+            outside: x.high.min(y.high).min(z.high).simd_le(0.0),
         }
-        verdict
     }
 }
 
@@ -103,6 +111,10 @@ impl<const D: usize> Shape<D> for Aabb<f64, D> {
 
     fn classify_block(&self, block: &Block<D>) -> States {
         block.classify(self)
+    }
+
+    fn classify_family(&self, family: &Family<D>, states: &mut [States; 64]) -> bool {
+        family.classify(self, states)
     }
 
     fn faces(&self) -> Vec<Face> {

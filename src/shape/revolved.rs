@@ -2,6 +2,7 @@
 //! which a flat profile then judges. Both ranges are tight when the axis is a grid axis.
 
 use super::block::{Block, Cells, Kernel, States, classify_as_block};
+use super::family::Family;
 use super::planar::{ROUNDING, Slab};
 use super::span::{Span, Verdict};
 use super::{Face, Part, Scene, Shape, forward_shape};
@@ -158,8 +159,8 @@ impl<const D: usize> Kernel<D> for ConeTest<'_, D> {
 impl<const D: usize> Kernel<D> for CapsuleTest<'_, D> {
     #[inline(always)]
     fn test<S: Simd>(&self, cells: &Cells<S, D>) -> Verdict<S> {
-        let distance_squared = self.0.off_axis_squared(cells) + self.0.past_ends_squared(cells);
-        distance_squared.within_radius(self.0.radii[0])
+        let room = self.0.past_ends_squared(cells).left_of_radius(self.0.radii[0]);
+        self.0.off_axis_squared(cells).under(room)
     }
 }
 
@@ -168,7 +169,7 @@ impl<const D: usize> Kernel<D> for TorusTest<'_, D> {
     fn test<S: Simd>(&self, cells: &Cells<S, D>) -> Verdict<S> {
         let [major, minor] = self.0.radii;
         let off_circle_squared = self.0.off_axis_squared(cells).sqrt().distance_squared_to(major);
-        (off_circle_squared + self.0.past_ends_squared(cells)).within_radius(minor)
+        off_circle_squared.under(self.0.past_ends_squared(cells).left_of_radius(minor))
     }
 }
 

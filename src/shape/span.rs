@@ -18,6 +18,21 @@ pub(crate) struct Verdict<S: Simd> {
 }
 
 impl<S: Simd> Span<S> {
+    /// Gives each lane the ends that `pick` chooses. Known choices compile to one shuffle.
+    #[inline(always)]
+    pub fn of_cells(
+        simd: S,
+        lows: &[f64; 8],
+        highs: &[f64; 8],
+        pick: impl Fn(usize) -> usize,
+    ) -> Self {
+        let (mut low, mut high) = ([0.0; 8], [0.0; 8]);
+        for lane in 0..8 {
+            (low[lane], high[lane]) = (lows[pick(lane)], highs[pick(lane)]);
+        }
+        Self { low: low.simd_into(simd), high: high.simd_into(simd) }
+    }
+
     #[inline(always)]
     pub fn center(self) -> f64x8<S> {
         (self.low + self.high) * 0.5
@@ -77,12 +92,12 @@ impl<S: Simd> Span<S> {
         Verdict { inside: self.high.simd_lt(limit.low), outside: self.low.simd_gt(limit.high) }
     }
 
-    /// The solid where this squared distance is within `radius`, with room for its rounding.
+    /// What this squared distance leaves of `radius` squared, with room for rounding.
     #[inline(always)]
-    pub fn within_radius(self, radius: f64) -> Verdict<S> {
-        let square = f64x8::splat(self.low.token(), radius * radius);
-        let rounding = 8.0 * f64::EPSILON * (radius * radius) + f64::MIN_POSITIVE;
-        self.under(Self { low: square, high: square }.widened(rounding))
+    pub fn left_of_radius(self, radius: f64) -> Self {
+        let square = radius * radius;
+        let rounding = 8.0 * f64::EPSILON * square + f64::MIN_POSITIVE;
+        Self { low: (square - rounding) - self.high, high: (square + rounding) - self.low }
     }
 }
 

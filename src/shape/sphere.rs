@@ -1,19 +1,22 @@
-use super::block::{Block, Cells, Kernel, States, classify_as_block};
-use super::span::Verdict;
+use super::block::{Block, States, classify_as_block};
+use super::family::{Family, Separable};
+use super::span::{Span, Verdict};
 use super::{Part, Shape};
 use crate::geometry::vector::distance_squared;
 use crate::{Aabb, Pose, Result, Sphere};
 use fearless_simd::Simd;
 
-impl<const D: usize> Kernel<D> for Sphere<f64, D> {
+/// `x² + y² < r² - z²`: the last axis takes in the radius, which saves an addition for each cell.
+impl<const D: usize> Separable<D> for Sphere<f64, D> {
     #[inline(always)]
-    fn test<S: Simd>(&self, cells: &Cells<S, D>) -> Verdict<S> {
-        let mut distance_squared = cells.spans[0].distance_squared_to(self.center[0]);
-        for axis in 1..D {
-            distance_squared =
-                distance_squared + cells.spans[axis].distance_squared_to(self.center[axis]);
-        }
-        distance_squared.within_radius(self.radius)
+    fn term<S: Simd>(&self, axis: usize, span: Span<S>) -> Span<S> {
+        let square = span.distance_squared_to(self.center[axis]);
+        if axis < D - 1 { square } else { square.left_of_radius(self.radius) }
+    }
+
+    #[inline(always)]
+    fn combine<S: Simd>(terms: [Span<S>; D]) -> Verdict<S> {
+        if D == 2 { terms[0] } else { terms[0] + terms[1] }.under(terms[D - 1])
     }
 }
 
@@ -34,6 +37,10 @@ impl<const D: usize> Shape<D> for Sphere<f64, D> {
 
     fn classify_block(&self, block: &Block<D>) -> States {
         block.classify(self)
+    }
+
+    fn classify_family(&self, family: &Family<D>, states: &mut [States; 64]) -> bool {
+        family.classify(self, states)
     }
 
     fn absorb(&self, pose: &Pose<D>) -> Option<Part<D>> {

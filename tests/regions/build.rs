@@ -11,9 +11,9 @@ fn assert_equals_classic<const D: usize, const N: usize>(random: &mut Random) {
         (Sphere::new(point::<D>(random, 0.0, 1.0), random.random()), any_box::<D>(random));
     let of_sphere = |cube: Cube<D>| cube.against_sphere(sphere.center, sphere.radius);
     let of_box = |cube: Cube<D>| cube.against_box(block.min, block.max);
-    let cases: [(&dyn Shape<D>, &dyn Fn(Cube<D>) -> State); 2] =
-        [(&sphere, &of_sphere), (&block, &of_box)];
-    for (shape, solid) in cases {
+    let shapes: [&dyn Shape<D>; 2] = [&sphere, &block];
+    let solids: [&dyn Fn(Cube<D>) -> State; 2] = [&of_sphere, &of_box];
+    for (shape, solid) in shapes.into_iter().zip(solids) {
         let ours = Region::build(shape, unit_grid(p - 2)).unwrap();
         assert_eq!(
             ours.to_df(),

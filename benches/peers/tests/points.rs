@@ -2,12 +2,12 @@
 
 use std::array::from_fn;
 
-use rand::{Rng, SeedableRng, rngs::SmallRng};
+use rand::{RngExt, SeedableRng, rngs::Xoshiro256PlusPlus};
 use zoctree_peers::{Float, PointPeer, PointSearch, vesin_half_list};
 
 /// Small whole coordinates make every distance exact, with many ties and duplicates.
 fn lattice<T: From<u8>>(count: usize, seed: u64) -> Vec<[T; 3]> {
-    let mut rng = SmallRng::seed_from_u64(seed);
+    let mut rng = Xoshiro256PlusPlus::seed_from_u64(seed);
     (0..count).map(|_| from_fn(|_| rng.random_range(0..16u8).into())).collect()
 }
 

@@ -2,7 +2,7 @@
 
 use std::array::from_fn;
 
-use rand::{Rng, SeedableRng, rngs::SmallRng};
+use rand::{RngExt, SeedableRng, rngs::Xoshiro256PlusPlus};
 use zoctree_peers::{NanoMask, VdbMask};
 
 // The ball pokes out of the cube, so clipping is tested too.
@@ -49,7 +49,7 @@ fn sphere_has_the_voxels_of_a_plain_loop_before_and_after_saving() {
 
 #[test]
 fn points_get_the_state_of_their_voxel() {
-    let mut rng = SmallRng::seed_from_u64(1);
+    let mut rng = Xoshiro256PlusPlus::seed_from_u64(1);
     let points: Vec<[f32; 3]> =
         (0..50_000).map(|_| from_fn(|_| rng.random_range(-0.1..1.1))).collect();
     for depth in [2, 6, 10] {
@@ -69,7 +69,7 @@ fn points_get_the_state_of_their_voxel() {
 #[test]
 fn rays_stop_at_the_first_active_voxel() {
     let depth = 5;
-    let mut rng = SmallRng::seed_from_u64(2);
+    let mut rng = Xoshiro256PlusPlus::seed_from_u64(2);
     let rays: Vec<[f32; 6]> = (0..1000)
         .map(|_| from_fn(|i| rng.random_range(-0.7..0.7) + if i < 3 { 0.5 } else { 0.0 }))
         .collect();

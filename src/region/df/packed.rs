@@ -2,9 +2,11 @@
 
 use super::input::Input;
 use super::parse::Codes;
-use crate::region::Region;
+use crate::geometry::morton;
 use crate::region::cursor::Cursor;
 use crate::region::node::SPLIT;
+use crate::region::{Node, Region};
+use crate::simd::Bits;
 use crate::{Error, Result};
 use std::io::{self, BufWriter, Write};
 
@@ -24,12 +26,29 @@ pub(super) fn write<const D: usize>(region: &Region<D>, stream: &mut dyn Write) 
 }
 
 fn write_split<const D: usize>(cursor: Cursor<D>, stream: &mut impl Write) -> io::Result<()> {
-    let children = cursor.divided(1 << D);
-    let stored = |child: usize| u16::from(recode(children.code(child))) << (2 * child);
-    let word: u16 = (0..1 << D).map(stored).sum();
-    stream.write_all(&word.to_le_bytes()[..D - 1])?;
-    crate::simd::Bits(children.split())
-        .try_for_each(|child| write_split(cursor.child(child), stream))
+    let ((span, width), fan) = (cursor.span(), 1 << D);
+    if width != fan * fan || span.split() != 0 {
+        let children = cursor.divided(fan);
+        stream.write_all(&word(children)[..D - 1])?;
+        return Bits(children.split())
+            .try_for_each(|child| write_split(cursor.child(child), stream));
+    }
+    // The two lowest levels, which are most of the tree, take no branch for each group.
+    let (children, mut bytes, mut length) = (span.summary(fan, fan), [0; 20], D - 1);
+    bytes[..2].copy_from_slice(&word(children));
+    for child in 0..fan {
+        bytes[length..][..2].copy_from_slice(&word(span.span(child * fan, fan)));
+        length += (D - 1) * (children.split() >> child & 1) as usize;
+    }
+    stream.write_all(&bytes[..length])
+}
+
+/// The stored codes of a node's first eight cells. [`recode`] flips the low bit unless the high
+/// one is set.
+#[inline(always)]
+fn word(Node { low, high }: Node) -> [u8; 2] {
+    let bits = [low ^ !high, high].map(|mask| u32::from(mask as u8));
+    (morton::encode_short(bits) as u16).to_le_bytes()
 }
 
 pub(super) struct Reader<'a>(Input<'a>);

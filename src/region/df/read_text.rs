@@ -5,6 +5,7 @@ use crate::region::node::SPLIT;
 use crate::simd::low_bits;
 use crate::{Error, Result, State};
 use fearless_simd::{prelude::*, u8x64};
+use std::hint::select_unpredictable;
 
 pub(super) struct Reader<'a> {
     input: Input<'a>,
@@ -120,29 +121,35 @@ fn glance<S: Simd, const D: usize>(simd: S, text: &[u8; AHEAD]) -> Option<(Node,
         whites |= u128::from(letters.simd_eq(b'w').to_bitmask()) << (64 * half);
     }
 
-    let (fan, mut at, mut node) = (1 << D, 1, Node::default());
+    let (fan, mut node, mut length) = (1 << D, Node::default(), 1);
     let (mut expected_opens, mut closable) = (1, 1);
     // A quadtree's node has a level between itself and its groups. Where that level has a leaf,
     // its groups all read that one letter.
     let (mut shared_leaf, middle) = (false, 64 / fan / fan);
-    for group in 0..64 / fan {
-        if middle > 1 && group % middle == 0 {
-            shared_leaf = text[at % AHEAD] != b'(';
-            at += usize::from(!shared_leaf);
-            expected_opens += u32::from(!shared_leaf);
+    for half in [0, 32] {
+        // The text of half a node is short enough for 64-bit masks.
+        let skip = length % AHEAD;
+        let (opens, grays, blacks) =
+            ((opens >> skip) as u64, (grays >> skip) as u64, (blacks >> skip) as u64);
+        let mut at = 0;
+        for group in 0..32 / fan {
+            if middle > 1 && group % middle == 0 {
+                shared_leaf = opens >> at & 1 == 0;
+                at += usize::from(!shared_leaf);
+                expected_opens += u32::from(!shared_leaf);
+            }
+            let (open, gray, black) = (opens >> at & 1 == 1, grays >> at, blacks >> at);
+            let low = select_unpredictable(open, gray >> 1, (gray & 1).wrapping_neg());
+            let high = select_unpredictable(open, black >> 1, (black & 1).wrapping_neg());
+            node.insert(half + group * fan, Node { low, high }.only(low_bits(fan)));
+            let stay = shared_leaf && group % middle != middle - 1;
+            at += usize::from(!stay) + fan * usize::from(open);
+            expected_opens += u32::from(open);
+            closable = 1 + u32::from(open) + u32::from(middle > 1 && !shared_leaf);
         }
-        let open = text[at % AHEAD] == b'(';
-        let (gray, black) = ((grays >> (at % AHEAD)) as u64, (blacks >> (at % AHEAD)) as u64);
-        let leaves = Node { low: gray >> 1, high: black >> 1 };
-        let leaf = Node { low: (gray & 1).wrapping_neg(), high: (black & 1).wrapping_neg() };
-        let cells = std::hint::select_unpredictable(open, leaves, leaf);
-        node.insert(group * fan, cells.only(low_bits(fan)));
-        let stay = shared_leaf && group % middle != middle - 1;
-        at += usize::from(!stay) + fan * usize::from(open);
-        expected_opens += u32::from(open);
-        closable = 1 + u32::from(open) + u32::from(middle > 1 && !shared_leaf);
+        length += at;
     }
-    let read = (1 << (at % AHEAD)) - 1;
+    let read = (1 << (length % AHEAD)) - 1;
     let plain = (opens | grays | blacks | whites) & read == read;
-    (plain && (opens & read).count_ones() == expected_opens).then_some((node, at, closable))
+    (plain && (opens & read).count_ones() == expected_opens).then_some((node, length, closable))
 }

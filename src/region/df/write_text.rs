@@ -1,31 +1,21 @@
 //! Writes DF text. Painting partial cells can make siblings equal, so a group that turns out to be
-//! one repeated letter is taken back and replaced by that letter.
+//! all black is taken back and replaced by one letter.
 
-use crate::State;
 use crate::region::node::SPLIT;
 use crate::region::{Node, Region};
-use crate::simd::Bits;
+use crate::simd::{Bits, vectorized};
+use fearless_simd::{prelude::*, u64x8};
+use std::hint::select_unpredictable;
 use std::io::{self, Write};
 
 /// The text is handed on in pieces of about this size.
 const CHUNK: usize = 1 << 15;
-/// More than the text of one node, and more than can still be taken back: under eight bytes for
+/// More than the text of one node, and more than can still be taken back: at most eight bytes for
 /// each of at most 31 open groups.
 const SLACK: usize = 512;
 
-/// For each mask of eight cells, a byte of 1 for each set bit.
-const SPREAD: [u64; 256] = {
-    let mut table = [0; 256];
-    let mut at = 0;
-    while at < 256 * 8 {
-        table[at / 8] |= ((at as u64 / 8) >> (at % 8) & 1) << (8 * (at % 8));
-        at += 1;
-    }
-    table
-};
-
 pub(super) fn to_string<const D: usize>(region: &Region<D>, lossless: bool) -> String {
-    let mut text = Vec::with_capacity(32 * region.nodes.len());
+    let mut text = Vec::with_capacity(if lossless { 48 } else { 32 } * region.nodes.len());
     write(region, lossless, &mut text).expect("a vector takes any bytes");
     String::from_utf8(text).expect("the text is ASCII")
 }
@@ -35,27 +25,24 @@ pub(super) fn write<const D: usize>(
     lossless: bool,
     stream: &mut dyn Write,
 ) -> io::Result<()> {
-    let mut writer = Writer {
-        region,
-        lossless,
-        stream,
-        buffer: vec![0; CHUNK + 2 * SLACK],
-        end: 0,
-        handed_on: 0,
-    };
-    let (root, width) = (writer.painted(0), region.tiers().width(0));
-    match root.merged_code(0, width) {
-        SPLIT => writer.split(0, 0, width)?,
-        code => writer.push(letters(Node::filled(code)), 1),
+    let buffer = Box::new([0; CHUNK + 2 * SLACK]);
+    let mut writer = Writer { region, lossless, stream, buffer, end: 0, handed_on: 0 };
+    let width = region.tiers().width(0);
+    match writer.painted(0).merged_code(0, width) {
+        SPLIT => vectorized!(simd => writer.split(simd, 0, 0, width))?,
+        code => writer.push(LETTERS[usize::from(code)].into(), 1),
     }
     writer.stream.write_all(&writer.buffer[..writer.end])
 }
+
+/// By code.
+const LETTERS: [u8; 4] = *b"WGB(";
 
 struct Writer<'a, const D: usize> {
     region: &'a Region<D>,
     lossless: bool,
     stream: &'a mut dyn Write,
-    buffer: Vec<u8>,
+    buffer: Box<[u8; CHUNK + 2 * SLACK]>,
     end: usize,
     handed_on: u64,
 }
@@ -64,80 +51,112 @@ impl<const D: usize> Writer<'_, D> {
     const FAN: usize = 1 << D;
 
     /// Writes `width` cells from `start` of node `index` as one split cell.
-    fn split(&mut self, index: usize, start: usize, width: usize) -> io::Result<()> {
-        let (node, each) = (self.painted(index), width >> D);
-        if self.end > CHUNK {
-            self.hand_on()?;
-        }
-        let opened = self.position();
-        self.push(u64::from(b'('), 1);
-        if each == 1 {
-            // Each run of leaves is one store.
-            let (leaves, mut written) = (letters(node.span(start, Self::FAN)), 0);
-            let splits = node.span(start, Self::FAN).split();
-            let mut child = if splits == 0 { 0 } else { self.region.child(index, start) };
-            for cell in Bits(splits) {
-                self.push(leaves >> (8 * written), cell - written);
-                self.node(child)?;
-                (child, written) = (child + 1, cell + 1);
-            }
-            self.push(leaves >> (8 * written % 64), Self::FAN - written);
-        } else {
-            for start in (start..start + width).step_by(each) {
-                match node.merged_code(start, each) {
-                    SPLIT => self.split(index, start, each)?,
-                    code => self.push(letters(Node::filled(code)), 1),
+    fn split<S: Simd>(
+        &mut self,
+        simd: S,
+        index: usize,
+        start: usize,
+        width: usize,
+    ) -> io::Result<()> {
+        simd.vectorize(
+            #[inline(always)]
+            || {
+                let (node, each) = (self.painted(index), width >> D);
+                let opened = self.open()?;
+                if each == 1 {
+                    self.members(simd, index, start)?;
                 }
+                for start in (start..start + width).step_by(each).filter(|_| each > 1) {
+                    match node.merged_code(start, each) {
+                        SPLIT if each == Self::FAN => {
+                            let opened = self.open()?;
+                            self.members(simd, index, start)?;
+                            self.merge_if_black(opened);
+                        }
+                        SPLIT => self.split(simd, index, start, each)?,
+                        code => self.push(LETTERS[usize::from(code)].into(), 1),
+                    }
+                }
+                self.merge_if_black(opened);
+                Ok(())
+            },
+        )
+    }
+
+    /// Writes the sibling cells from `start` of node `index`. Each run of leaves is one store.
+    #[inline(always)]
+    fn members<S: Simd>(&mut self, simd: S, index: usize, start: usize) -> io::Result<()> {
+        let group = self.painted(index).span(start, Self::FAN);
+        let (letters, mut written) =
+            (u64::from_le(group.bytes(simd, LETTERS).bitcast::<u64x8<S>>()[0]), 0);
+        let first_child = if group.split() == 0 { 0 } else { self.region.child(index, start) };
+        for (cell, child) in Bits(group.split()).zip(first_child..) {
+            self.push(letters >> (8 * written), cell - written);
+            written = cell + 1;
+            match self.painted(child) {
+                node if node.split() == 0 => self.leaves(simd, node)?,
+                _ => self.split(simd, child, 0, 64)?,
             }
         }
-        self.merge_if_black(opened);
+        self.push(letters >> (8 * written % 64), Self::FAN - written);
         Ok(())
     }
 
-    /// Writes a whole node. Nearly all hold only leaves, and take no branch that depends on them.
+    /// Writes a node of leaves, as nearly all are, with no branch that depends on them.
     #[inline(always)]
-    fn node(&mut self, index: usize) -> io::Result<()> {
-        let node = self.painted(index);
-        if node.split() != 0 {
-            return self.split(index, 0, 64);
-        }
-        if self.end > CHUNK {
-            self.hand_on()?;
-        }
+    fn leaves<S: Simd>(&mut self, simd: S, node: Node) -> io::Result<()> {
+        self.make_room()?;
         let text: &mut [u8; SLACK] = self.buffer[self.end..].first_chunk_mut().expect("slack");
-        let mut length = 1_u8;
+        let letters = node.bytes(simd, LETTERS);
+        let changes = node.changes();
+        let mixed = |start: usize, width: usize| changes >> start << (65 - width) != 0;
+        // Each span is written as if it were split, and a uniform one then loses its bracket.
+        let (mut length, middle) = (u8::from(mixed(0, 64)), Self::FAN * Self::FAN);
         text[0] = b'(';
-        // A quadtree's node has a level between itself and its groups.
-        let middle = Self::FAN * Self::FAN;
         for start in (0..64).step_by(middle) {
-            let first = length;
-            text[usize::from(length)] = b'(';
-            length += u8::from(middle < 64);
-            for start in (start..start + middle).step_by(Self::FAN) {
-                let leaves = letters(node.span(start, Self::FAN));
-                let mixed = (leaves ^ leaves >> 8) << (72 - 8 * Self::FAN) != 0;
+            // A quadtree's node has a level between itself and its groups.
+            let (first, has_middle) = (length, middle < 64);
+            if has_middle {
                 text[usize::from(length)] = b'(';
-                length += u8::from(mixed);
-                text[usize::from(length)..][..8].copy_from_slice(&leaves.to_le_bytes());
-                length += 1 + u8::from(mixed) * (Self::FAN as u8 - 1);
+                length += u8::from(mixed(start, middle));
             }
-            if middle < 64 && node.merged_code(start, middle) != SPLIT {
-                text[usize::from(first)] = text[usize::from(first) + 1];
-                length = first + 1;
+            for start in (start..start + middle).step_by(Self::FAN) {
+                let open = u8::from(mixed(start, Self::FAN));
+                text[usize::from(length)] = b'(';
+                text[usize::from(length + open)..][..Self::FAN]
+                    .copy_from_slice(&letters.as_slice()[start..][..Self::FAN]);
+                length += 1 + open * Self::FAN as u8;
+            }
+            if has_middle {
+                length = select_unpredictable(mixed(start, middle), length, first + 1);
             }
         }
-        if node.merged_code(0, 64) != SPLIT {
-            (text[0], length) = (text[1], 1);
-        }
-        self.end += usize::from(length);
+        self.end += usize::from(select_unpredictable(mixed(0, 64), length, 1));
         Ok(())
     }
 
     #[inline(always)]
     fn painted(&self, index: usize) -> Node {
-        let mut node = self.region.nodes[index];
-        node.paint(if self.lossless { 0 } else { node.partial() }, State::Full as u8);
-        node
+        let Node { low, high } = self.region.nodes[index];
+        if self.lossless { Node { low, high } } else { Node { low: low & high, high: low | high } }
+    }
+
+    /// Starts a group, and returns its position in the whole text.
+    #[inline(always)]
+    fn open(&mut self) -> io::Result<u64> {
+        self.make_room()?;
+        self.push(b'('.into(), 1);
+        Ok(self.handed_on + self.end as u64)
+    }
+
+    /// Only painting can make a group uniform, and only black.
+    #[inline(always)]
+    fn merge_if_black(&mut self, opened: u64) {
+        let members = self.end - Self::FAN;
+        let black = self.buffer[members..][..Self::FAN] == [b'B'; 8][..Self::FAN];
+        if self.handed_on + members as u64 == opened && black {
+            (self.buffer[members - 1], self.end) = (b'B', members);
+        }
     }
 
     /// Appends the first `count` of eight letters.
@@ -147,19 +166,9 @@ impl<const D: usize> Writer<'_, D> {
         self.end += count;
     }
 
-    /// Only painting can make a group uniform, and only black.
     #[inline(always)]
-    fn merge_if_black(&mut self, opened: u64) {
-        let group = self.end - Self::FAN - 1;
-        let only_leaves = self.position() - opened == Self::FAN as u64 + 1;
-        if only_leaves && self.buffer[group + 1..][..Self::FAN] == [b'B'; 8][..Self::FAN] {
-            (self.buffer[group], self.end) = (b'B', group + 1);
-        }
-    }
-
-    #[inline(always)]
-    fn position(&self) -> u64 {
-        self.handed_on + self.end as u64
+    fn make_room(&mut self) -> io::Result<()> {
+        if self.end > CHUNK { self.hand_on() } else { Ok(()) }
     }
 
     #[cold]
@@ -170,12 +179,4 @@ impl<const D: usize> Writer<'_, D> {
         (self.end, self.handed_on) = (SLACK, self.handed_on + done as u64);
         Ok(())
     }
-}
-
-/// The letters of a node's first eight cells, the first in the lowest byte.
-#[inline(always)]
-fn letters(node: Node) -> u64 {
-    let whites = u64::from_le_bytes([b'W'; 8]);
-    let grays = SPREAD[usize::from(node.partial() as u8)] * u64::from(b'W' - b'G');
-    whites - grays - SPREAD[usize::from(node.full() as u8)] * u64::from(b'W' - b'B')
 }

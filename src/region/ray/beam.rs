@@ -10,7 +10,7 @@ use crate::geometry::morton::Brick;
 use crate::geometry::real::Float;
 use crate::geometry::vector::{dot, per_axis, reach, sub};
 use crate::{Grid, Ray};
-use fearless_simd::{f64x8, i16x32, prelude::*};
+use fearless_simd::{f64x4, f64x8, i16x32, prelude::*};
 
 /// Integer steps to a cell.
 const STEPS: f64 = 512.0;
@@ -23,6 +23,7 @@ const FAR: f64 = 16384.0;
 /// a node's corner.
 pub(super) type Window<S> = f64x8<S>;
 
+#[derive(Clone, Copy)]
 pub(super) struct Beam<S: Simd, const D: usize> {
     /// For each axis, how far a move of one cell shifts a window.
     shifts: [f64x8<S>; D],
@@ -55,7 +56,7 @@ impl<S: Simd, const D: usize> Beam<S, D> {
         let length = reach(ray.direction);
         let heading = per_axis!(|axis| ray.direction[axis] * (STEPS / length));
         let shifts = per_axis!(|axis| {
-            let mut shift = [0.0; 8];
+            let mut shift = [0.0; 4];
             shift[0] = heading[axis];
             for plane in 0..Self::DIRECTIONS - 1 {
                 let (a, b) = (plane, (plane + 1) % D);
@@ -67,8 +68,8 @@ impl<S: Simd, const D: usize> Beam<S, D> {
                     0.0
                 };
             }
-            shift.copy_within(..4, 4);
-            f64x8::simd_from(simd, shift)
+            let shift = f64x4::simd_from(simd, shift);
+            shift.combine(shift)
         });
 
         let zero = f64x8::splat(simd, 0.0);

@@ -2,19 +2,18 @@
 //! among them is then tested exactly.
 
 mod beam;
+mod trace;
 
 use super::Region;
-use super::node::{SPLIT, state_of};
-use super::tiers::MAX_TIERS;
-use crate::batch::{answer_each, collect, collect_rows};
-use crate::geometry::morton::Brick;
-use crate::geometry::ray::Passage;
+use crate::batch::{answer_chunks, collect, collect_rows};
 use crate::geometry::vector::per_axis;
 use crate::simd::vectorized;
-use crate::{Aabb, Cell, Ray, Real, Result, Rows, State};
-use beam::Beam;
+use crate::{Cell, Ray, Real, Result, Rows, State};
 use fearless_simd::Simd;
+use trace::{Crossing, Trace};
 
+/// Rays that a batch advances in turn.
+const LANES: usize = 6;
 /// Rays in one job.
 const GRAIN: usize = 512;
 
@@ -42,14 +41,6 @@ pub struct Interval {
     pub exit: f64,
 }
 
-/// A leaf that a ray meets.
-struct Crossing<const D: usize> {
-    cell: Cell<D>,
-    bounds: Aabb<f64, D>,
-    state: State,
-    passage: Passage,
-}
-
 impl<const D: usize> Region<D> {
     /// The first full or partial cell on `ray`. Cells are closed, so a ray along a wall or through
     /// a corner meets the cells on all sides of it.
@@ -57,7 +48,15 @@ impl<const D: usize> Region<D> {
     /// # Errors
     /// The direction is zero, `max_t` is negative, or a value is not finite or out of range.
     pub fn first_hit<T: Real>(&self, ray: &Ray<T, D>) -> Result<Option<Hit<D>>> {
-        vectorized!(simd => self.find_hit(simd, ray))
+        ray.validate()?;
+        let mut first = None;
+        vectorized!(simd => {
+            let mut trace = Trace::new(simd, self, ray.widen());
+            while !trace.is_done() {
+                self.seek_hit(&mut trace, &mut first);
+            }
+        });
+        Ok(first)
     }
 
     /// [`first_hit`](Self::first_hit) for each ray.
@@ -77,7 +76,12 @@ impl<const D: usize> Region<D> {
         rays: &[Ray<T, D>],
         hits: &mut Vec<Option<Hit<D>>>,
     ) -> Result<()> {
-        answer_each!(rays, hits, GRAIN, |simd, ray| self.find_hit(simd, ray))
+        answer_chunks(
+            rays,
+            hits,
+            GRAIN,
+            |first, rays, hits| vectorized!(simd => self.find_hits(simd, first, rays, hits)),
+        )
     }
 
     /// The stretches of `ray` in full or partial cells, in order and apart from each other. For
@@ -98,33 +102,57 @@ impl<const D: usize> Region<D> {
     }
 
     #[inline(always)]
-    fn find_hit<S: Simd, T: Real>(&self, simd: S, ray: &Ray<T, D>) -> Result<Option<Hit<D>>> {
-        ray.validate()?;
-        let (ray, mut first) = (ray.widen(), None::<Hit<D>>);
-        self.trace(
-            simd,
-            &ray,
-            #[inline(always)]
-            |Crossing { cell, bounds, state, passage }| {
-                let inside = passage.enter < 0.0;
-                let t = if passage.enter > 0.0 { passage.enter } else { 0.0 };
-                if first.is_none_or(|hit| t < hit.t) {
-                    let outward = if ray.direction[passage.axis] > 0.0 { -1 } else { 1 };
-                    let normal =
-                        per_axis!(|axis| outward * i8::from(axis == passage.axis && !inside));
-                    first = Some(Hit { t, normal, state, inside, cell });
+    fn find_hits<S: Simd, T: Real>(
+        &self,
+        simd: S,
+        first: usize,
+        rays: &[Ray<T, D>],
+        hits: &mut [Option<Hit<D>>],
+    ) -> Result<()> {
+        let mut idle = Trace::new(simd, self, Ray::new([0.0; D], [1.0; D]));
+        idle.stop();
+        let mut lanes = [(0, idle); LANES];
+        let (mut next, mut busy) = (0, true);
+        while busy {
+            busy = false;
+            for (owner, trace) in &mut lanes {
+                if !trace.is_done() {
+                    self.seek_hit(trace, &mut hits[*owner]);
+                } else if let Some(ray) = rays.get(next) {
+                    ray.validate().map_err(|error| error.at(first + next))?;
+                    trace.restart(simd, self, ray.widen());
+                    (*owner, hits[next]) = (next, None);
+                    next += 1;
+                } else {
+                    continue;
                 }
-                // A ray that runs in a wall of this cell may meet the other side sooner.
-                let mut in_wall = false;
-                for axis in 0..D {
-                    let x = ray.origin[axis];
-                    in_wall |= (ray.direction[axis] == 0.0)
-                        & ((x == bounds.min[axis]) | (x == bounds.max[axis]));
-                }
-                in_wall
-            },
-        );
-        Ok(first)
+                busy = true;
+            }
+        }
+        Ok(())
+    }
+
+    /// Takes one step, and stops the trace once `first` is sure to be its first hit.
+    #[inline(always)]
+    fn seek_hit<S: Simd>(&self, trace: &mut Trace<S, D>, first: &mut Option<Hit<D>>) {
+        let Some(Crossing { cell, bounds, state, passage }) = trace.step(self) else { return };
+        let Ray { origin, direction, .. } = &trace.ray;
+        let inside = passage.enter < 0.0;
+        let t = if passage.enter > 0.0 { passage.enter } else { 0.0 };
+        if first.is_none_or(|hit| t < hit.t) {
+            let outward = if direction[passage.axis] > 0.0 { -1 } else { 1 };
+            let normal = per_axis!(|axis| outward * i8::from(axis == passage.axis && !inside));
+            *first = Some(Hit { t, normal, state, inside, cell });
+        }
+        // A ray that runs in a wall of this cell may meet the other side sooner.
+        let mut in_wall = false;
+        for axis in 0..D {
+            let on_wall = (origin[axis] == bounds.min[axis]) | (origin[axis] == bounds.max[axis]);
+            in_wall |= on_wall & (direction[axis] == 0.0);
+        }
+        if !in_wall {
+            trace.stop();
+        }
     }
 
     fn append_intervals<T: Real>(
@@ -134,11 +162,15 @@ impl<const D: usize> Region<D> {
     ) -> Result<()> {
         ray.validate()?;
         let (ray, start) = (ray.widen(), intervals.len());
-        vectorized!(simd => self.trace(simd, &ray, #[inline(always)] |Crossing { passage, .. }| {
-            let enter = if passage.enter > 0.0 { passage.enter } else { 0.0 };
-            intervals.push(Interval { enter, exit: passage.exit.min(ray.max_t) + 0.0 });
-            true
-        }));
+        vectorized!(simd => {
+            let mut trace = Trace::new(simd, self, ray);
+            while !trace.is_done() {
+                if let Some(Crossing { passage, .. }) = trace.step(self) {
+                    let enter = if passage.enter > 0.0 { passage.enter } else { 0.0 };
+                    intervals.push(Interval { enter, exit: passage.exit.min(ray.max_t) + 0.0 });
+                }
+            }
+        });
         // Only a ray that runs in a wall meets its cells out of order.
         intervals[start..].sort_unstable_by(|a, b| a.enter.total_cmp(&b.enter));
         let mut last = start;
@@ -153,47 +185,5 @@ impl<const D: usize> Region<D> {
         }
         intervals.truncate(last + 1);
         Ok(())
-    }
-
-    /// Visits the full and partial leaves on `ray`, front to back, while `visit` returns true.
-    #[inline(always)]
-    fn trace<S: Simd>(
-        &self,
-        simd: S,
-        ray: &Ray<f64, D>,
-        mut visit: impl FnMut(Crossing<D>) -> bool,
-    ) {
-        let root_level = self.tiers().level(0);
-        let (beam, mut window) = Beam::new(simd, ray, &self.grid, root_level);
-        let (mut index, mut parent) = (0, Cell::<D> { key: 0, level: root_level });
-        let mut cells = beam.cells(window) & !self.nodes[0].empty();
-        let (mut stack, mut height) = ([(window, 0, 0, parent); MAX_TIERS], 0);
-        loop {
-            if cells == 0 {
-                if height == 0 {
-                    return;
-                }
-                height -= 1;
-                (window, index, cells, parent) = stack[height];
-            }
-            let nearest = beam.nearest(cells);
-            cells ^= 1 << nearest;
-            let cell = Cell { key: parent.key | nearest as u64, level: parent.level };
-            let code = self.nodes[index].code(nearest);
-            if code == SPLIT {
-                stack[height] = (window, index, cells, parent);
-                height += usize::from(cells != 0);
-                (window, index) = (beam.zoom(window, nearest), self.child(index, nearest));
-                parent = Cell { key: cell.key << 6, level: cell.level + Brick::<D>::LEVELS };
-                cells = beam.cells(window) & !self.nodes[index].empty();
-                continue;
-            }
-            let bounds = cell.bounds(&self.grid);
-            if let Some(passage) = ray.passage(&bounds)
-                && !visit(Crossing { cell, bounds, state: state_of(code), passage })
-            {
-                return;
-            }
-        }
     }
 }

@@ -1,6 +1,6 @@
 //! Short programs for points, so that a point test in a large scene asks only the shapes nearby.
 
-use super::program::{Action, Leaf, Program, Scratch, Step};
+use super::program::{Action, Leaf, Program, Scratch, Step, actions};
 use crate::geometry::morton::Brick;
 use crate::geometry::vector::reach;
 use crate::shape::block::{Block, States};
@@ -110,8 +110,4 @@ impl<const D: usize> PointIndex<D> {
         self.actions.extend(actions(steps, cell));
         Entry::Program { start, end: self.actions.len() as u32 }
     }
-}
-
-fn actions(steps: &[Step], cell: usize) -> impl Iterator<Item = Action> {
-    steps.iter().filter(move |step| step.cells >> cell & 1 == 1).map(|step| step.action)
 }

@@ -157,7 +157,7 @@ impl<const D: usize> Shape<D> for Scene<D> {
 
     fn classify_block(&self, block: &Block<D>) -> States {
         let program = self.program();
-        program.classify(block, program.steps(), 0, &mut Vec::new(), &mut Default::default())
+        program.classify_finest(block, program.steps(), 0, &mut Default::default())
     }
 
     fn as_scene(&self) -> Option<&Self> {

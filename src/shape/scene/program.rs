@@ -8,6 +8,7 @@ use super::index::PointIndex;
 use super::{Operator, Term, flush};
 use crate::Aabb;
 use crate::shape::block::{Block, States};
+use crate::shape::family::Family;
 use crate::shape::{Face, Part};
 use std::collections::VecDeque;
 use std::sync::OnceLock;
@@ -48,10 +49,22 @@ pub(super) enum Action {
 #[derive(Default)]
 pub(crate) struct Scratch {
     values: Vec<States>,
+    kept: Vec<Step>,
     /// For each step, the cells where its value is partial.
     partial: Vec<u64>,
     /// For each operand still to be met on the way back, the cells where it could matter.
     open: Vec<u64>,
+}
+
+impl<const D: usize> Leaf<D> {
+    fn signed(&self, states: States) -> States {
+        if self.negated { !states } else { states }
+    }
+}
+
+/// The program for one cell.
+pub(super) fn actions(steps: &[Step], cell: usize) -> impl Iterator<Item = Action> {
+    steps.iter().filter(move |step| step.cells >> cell & 1 == 1).map(|step| step.action)
 }
 
 impl<const D: usize> Program<D> {
@@ -85,7 +98,7 @@ impl<const D: usize> Program<D> {
         let of_leaf =
             |leaf: &Leaf<D>| if leaf.negated { Aabb::everything() } else { leaf.part.0.bounds() };
         let (and, or) = (|a: Aabb<f64, D>, b| a.intersection(&b), |a: Aabb<f64, D>, b| a.hull(&b));
-        self.fold(self.steps.iter().map(|step| step.action), of_leaf, and, or)
+        self.fold(actions(&self.steps, 0), of_leaf, and, or, &mut Vec::new())
             .unwrap_or(Aabb::empty())
     }
 
@@ -97,7 +110,8 @@ impl<const D: usize> Program<D> {
                 Ok(&[Action::Leaf(only)]) => in_leaf(&self.leaves[only as usize]),
                 Ok(actions) => {
                     let actions = actions.iter().copied();
-                    self.fold(actions, in_leaf, |a, b| a & b, |a, b| a | b).unwrap_or(false)
+                    self.fold(actions, in_leaf, |a, b| a & b, |a, b| a | b, &mut Vec::new())
+                        .unwrap_or(false)
                 }
                 Err(decided) => decided,
             },
@@ -123,6 +137,44 @@ impl<const D: usize> Program<D> {
         states
     }
 
+    /// [`classify`](Self::classify) for cells that will not be divided.
+    pub(crate) fn classify_finest(
+        &self,
+        block: &Block<D>,
+        steps: &[Step],
+        cell: usize,
+        scratch: &mut Scratch,
+    ) -> States {
+        if self.has_flush_faces {
+            let mut kept = std::mem::take(&mut scratch.kept);
+            kept.clear();
+            let states = self.classify(block, steps, cell, &mut kept, scratch);
+            scratch.kept = kept;
+            return states;
+        }
+        let of_leaf = |leaf: &Leaf<D>| leaf.signed(leaf.part.0.classify_block(block));
+        self.fold(actions(steps, cell), of_leaf, |a, b| a & b, |a, b| a | b, &mut scratch.values)
+            .unwrap_or_default()
+    }
+
+    /// [`Shape::classify_family`](crate::Shape::classify_family), where one shape is all that
+    /// matters.
+    pub(crate) fn classify_family(
+        &self,
+        family: &Family<D>,
+        steps: &[Step],
+        states: &mut [States; 64],
+    ) -> bool {
+        let &[Step { action: Action::Leaf(leaf), .. }] = steps else { return false };
+        let leaf = &self.leaves[leaf as usize];
+        let done = leaf.part.0.classify_family(family, states);
+        if done && leaf.negated {
+            let members = family.members.count_ones() as usize;
+            states[..members].iter_mut().for_each(|states| *states = !*states);
+        }
+        done
+    }
+
     /// Runs the steps that matter in `cell` on the states that `of_leaf` gives each shape.
     #[inline]
     pub(super) fn narrow(
@@ -132,11 +184,11 @@ impl<const D: usize> Program<D> {
         wanted: u64,
         of_leaf: impl Fn(&Leaf<D>) -> States,
         kept: &mut Vec<Step>,
-        Scratch { values, partial, open }: &mut Scratch,
+        Scratch { values, partial, open, .. }: &mut Scratch,
     ) -> States {
         let value_of = |leaf: u32| {
             let leaf = &self.leaves[leaf as usize];
-            if leaf.negated { !of_leaf(leaf) } else { of_leaf(leaf) }
+            leaf.signed(of_leaf(leaf))
         };
         // Copying every step and advancing past those that matter needs no branch.
         let start = kept.len();
@@ -189,8 +241,8 @@ impl<const D: usize> Program<D> {
         of_leaf: impl Fn(&Leaf<D>) -> V,
         and: impl Fn(V, V) -> V,
         or: impl Fn(V, V) -> V,
+        values: &mut Vec<V>,
     ) -> Option<V> {
-        let mut values = Vec::new();
         for action in actions {
             let value = match action {
                 Action::Leaf(leaf) => of_leaf(&self.leaves[leaf as usize]),

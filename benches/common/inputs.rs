@@ -1,0 +1,44 @@
+//! Seeded inputs in and around the unit cube.
+
+use rand::prelude::*;
+use zoctree::{Aabb, Ray, Sphere};
+
+pub type Random = rand::rngs::Xoshiro256PlusPlus;
+
+pub fn uniform(count: usize, seed: u64) -> Vec<[f32; 3]> {
+    Random::seed_from_u64(seed).random_iter().take(count).collect()
+}
+
+pub fn direction(random: &mut Random) -> [f32; 3] {
+    let z: f32 = random.random_range(-1.0..1.0);
+    let (sin, cos) = random.random_range(0.0..std::f32::consts::TAU).sin_cos();
+    let across = (1.0 - z * z).sqrt();
+    [across * cos, across * sin, z]
+}
+
+/// Spheres within the cube, with radii from 0.001 to 0.03, evenly on a log scale.
+pub fn spheres(count: usize) -> Vec<Sphere<f32, 3>> {
+    let mut random = Random::seed_from_u64(2);
+    let sphere = |p: [f32; 3]| {
+        Sphere::new(p.map(|x| 0.031 + 0.938 * x), 0.001 * 30_f32.powf(random.random()))
+    };
+    uniform(count, 3).into_iter().map(sphere).collect()
+}
+
+/// The boxes around [`spheres`].
+pub fn boxes(count: usize) -> Vec<Aabb<f32, 3>> {
+    let around = |s: Sphere<f32, 3>| {
+        Aabb::new(s.center.map(|x| x - s.radius), s.center.map(|x| x + s.radius))
+    };
+    spheres(count).into_iter().map(around).collect()
+}
+
+/// Rays from all around the cube, towards random points in it.
+pub fn rays(count: usize) -> Vec<Ray<f32, 3>> {
+    let mut random = Random::seed_from_u64(4);
+    let towards = |target: [f32; 3]| {
+        let origin = direction(&mut random).map(|x| 0.5 + 1.5 * x);
+        Ray::new(origin, [0, 1, 2].map(|axis| target[axis] - origin[axis]))
+    };
+    uniform(count, 5).into_iter().map(towards).collect()
+}

@@ -1,0 +1,40 @@
+//! Times zoctree beside its peers, checks that the answers agree, and prints Markdown tables.
+//!
+//! `compare [--avx2] [SECTION]...` runs the named sections, or all of them.
+
+#[path = "../../../../tests/common/classic.rs"]
+#[allow(dead_code, reason = "the tests use the rest")]
+mod classic;
+#[path = "../../../common/inputs.rs"]
+mod inputs;
+mod regions;
+mod report;
+mod scenes;
+
+use zoctree::SimdLevel;
+
+const SECTIONS: &[(&str, fn())] = &[
+    ("regions", regions::reference),
+    ("depths", regions::depths),
+    ("scenes", scenes::run),
+    ("region-threads", regions::threads),
+];
+
+fn main() {
+    let mut names: Vec<String> = std::env::args().skip(1).collect();
+    if names.extract_if(.., |name| name == "--avx2").count() > 0 {
+        SimdLevel::Avx2.set_limit();
+    }
+    let known: Vec<&str> = SECTIONS.iter().map(|section| section.0).collect();
+    if let Some(name) = names.iter().find(|name| !known.contains(&name.as_str())) {
+        eprintln!("no section `{name}`; there are: {}", known.join(", "));
+        std::process::exit(2);
+    }
+    println!("SIMD level: {:?}", SimdLevel::current());
+    for (name, run) in SECTIONS {
+        if names.is_empty() || names.iter().any(|wanted| wanted == name) {
+            println!("\n### {name}\n");
+            report::pool(1).install(run);
+        }
+    }
+}
