@@ -20,6 +20,8 @@
 mod batch;
 mod error;
 mod geometry;
+#[cfg(feature = "io")]
+pub mod io;
 mod region;
 mod shape;
 mod simd;
