@@ -1,0 +1,26 @@
+mod build;
+mod info;
+mod query;
+
+use crate::report::Report;
+use anyhow::Result;
+
+#[derive(clap::Subcommand)]
+pub enum Command {
+    /// Build the tree of a scene or of points, or convert, coarsen or draw a stored tree
+    Build(build::Build),
+    /// Describe a tree, a scene or a file of points
+    Info(info::Info),
+    /// Classify points as full, partial or empty against a solid
+    Query(query::Query),
+}
+
+impl Command {
+    pub fn run(&self) -> Result<Report> {
+        match self {
+            Self::Build(build) => build.run(),
+            Self::Info(info) => info.run(),
+            Self::Query(query) => query.run(),
+        }
+    }
+}

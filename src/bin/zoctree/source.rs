@@ -1,0 +1,156 @@
+//! From any input file to a tree.
+
+use crate::args::{GridArgs, ReadArgs};
+use crate::progress;
+use crate::report::{self, Report};
+use anyhow::{Context, Result, ensure};
+use std::path::Path;
+use zoctree::io::{self, Content, Model};
+use zoctree::{Aabb, BuildOptions, DfFormat, Error, Grid, Region, Shape, Solid, State};
+
+pub fn read(path: &Path, args: &ReadArgs, grid: &GridArgs, report: &mut Report) -> Result<Content> {
+    let mut options = args.options();
+    options.dimensions = options.dimensions.or(grid.dimensions());
+    let loaded = progress::show("reading", |_| io::read(path, &options))?;
+    report.file_notes(path, loaded.notes);
+    Ok(loaded.content)
+}
+
+/// An input with the grid that it will be built on.
+pub struct Source<'a, const D: usize> {
+    path: &'a Path,
+    model: Model<D>,
+    args: &'a GridArgs,
+    pub grid: Grid<D>,
+}
+
+/// A region, with its shape if it has one.
+pub enum Tree<const D: usize> {
+    Solid(Solid<D>),
+    Cells(Region<D>),
+}
+
+impl<'a, const D: usize> Source<'a, D> {
+    pub fn new(path: &'a Path, model: Model<D>, args: &'a GridArgs) -> Result<Self> {
+        let grid = match &model {
+            Model::Scene(scene) => args.around(scene.bounds()),
+            Model::Points(points) => args.around(Aabb::around(points)),
+            Model::Tree(tree) | Model::UnplacedTree(tree) => args.in_place_of(*tree.grid()),
+        };
+        Ok(Self { path, model, args, grid: grid.with_context(|| path.display().to_string())? })
+    }
+
+    pub fn has_shape(&self) -> bool {
+        matches!(self.model, Model::Scene(_))
+    }
+
+    /// Refuses a tree that could be anywhere.
+    pub fn require_position(&self) -> Result<()> {
+        ensure!(
+            !self.is_unplaced(),
+            "{}: DF holds no grid; give --origin and --side",
+            self.path.display()
+        );
+        Ok(())
+    }
+
+    pub fn build(self, report: &mut Report) -> Result<Tree<D>> {
+        let loss = if self.args.has_cube() { self.loss() } else { None };
+        report.key("clipped", loss.is_some());
+        if let Some(loss) = loss {
+            report.note(format!("the grid clips the input: {loss}"));
+        }
+        if self.is_unplaced() {
+            report.note("DF holds no grid, so the cube has side 1; --origin and --side place it");
+        }
+        let (grid, max_nodes) = (self.grid, self.args.max_nodes);
+        let tree = progress::show("building", |progress| {
+            let options = BuildOptions { max_nodes, progress: Some(progress) };
+            let tree = match self.model {
+                Model::Scene(scene) => Tree::Solid(Solid::build_with(scene, grid, &options)?),
+                Model::Points(points) => Tree::Cells(Region::from_points(&points, grid)?),
+                Model::Tree(tree) if tree.grid().bounds() != grid.bounds() => {
+                    Tree::Cells(Region::build_with(&Resampled(tree), grid, &options)?)
+                }
+                Model::Tree(tree) | Model::UnplacedTree(tree) => Tree::Cells(placed(tree, grid)?),
+            };
+            let fits = tree.region().nodes().len() <= max_nodes;
+            fits.then_some(tree).ok_or(Error::TooManyNodes { limit: max_nodes })
+        });
+        tree.map_err(|error| match error {
+            Error::TooManyNodes { .. } => anyhow::anyhow!("{error} with --max-nodes"),
+            other => other.into(),
+        })
+    }
+
+    fn is_unplaced(&self) -> bool {
+        matches!(self.model, Model::UnplacedTree(_)) && !self.args.has_cube()
+    }
+
+    /// What lies outside the grid, in words.
+    fn loss(&self) -> Option<String> {
+        let cube = self.grid.bounds();
+        let sticks_out = |bounds: Aabb<f64, D>| cube.hull(&bounds) != cube;
+        match &self.model {
+            Model::Scene(scene) => {
+                sticks_out(scene.bounds()).then(|| "the scene's bounds reach outside it".into())
+            }
+            Model::Points(points) => {
+                let outside = points.iter().filter(|&&point| !cube.contains(point)).count() as u64;
+                (outside > 0)
+                    .then(|| format!("it leaves out {} of the points", report::count(outside)))
+            }
+            Model::Tree(tree) => {
+                let mut occupied = tree.leaves().filter(|&(_, state)| state != State::Empty);
+                let lost = sticks_out(tree.grid().bounds())
+                    && occupied.any(|(cell, _)| sticks_out(cell.bounds(tree.grid())));
+                lost.then(|| "some of the tree's cells lie outside it".into())
+            }
+            Model::UnplacedTree(_) => None,
+        }
+    }
+}
+
+impl<const D: usize> Tree<D> {
+    pub fn region(&self) -> &Region<D> {
+        match self {
+            Self::Solid(solid) => solid.region(),
+            Self::Cells(region) => region,
+        }
+    }
+
+    pub fn solid(&self) -> Option<&Solid<D>> {
+        if let Self::Solid(solid) = self { Some(solid) } else { None }
+    }
+}
+
+/// The same subdivision in the cube of `grid`, down to its depth.
+fn placed<const D: usize>(mut tree: Region<D>, grid: Grid<D>) -> zoctree::Result<Region<D>> {
+    if grid.depth() < tree.grid().depth() {
+        tree = tree.coarsen(grid.depth())?;
+    }
+    if *tree.grid() == grid {
+        return Ok(tree);
+    }
+    // DF is the tree without its grid.
+    let mut packed = Vec::new();
+    tree.write_df(&mut packed, DfFormat::Packed)?;
+    Region::read_df(&packed[..], DfFormat::Packed, grid)
+}
+
+/// A tree as a shape, to draw it on another grid and keep it certified.
+struct Resampled<const D: usize>(Region<D>);
+
+impl<const D: usize> Shape<D> for Resampled<D> {
+    fn bounds(&self) -> Aabb<f64, D> {
+        self.0.grid().bounds()
+    }
+
+    fn contains(&self, point: [f64; D]) -> bool {
+        self.0.classify_point(point).is_ok_and(|state| state != State::Empty)
+    }
+
+    fn classify(&self, cell: &Aabb<f64, D>) -> State {
+        self.0.classify_box(cell).unwrap_or(State::Partial)
+    }
+}
