@@ -38,6 +38,27 @@ impl<T> Rows<T> {
     }
 }
 
+impl<T: bytemuck::Pod + Send + Sync> Rows<T> {
+    /// Copies `len` rows that lie elsewhere.
+    pub(crate) fn concatenate<'a>(len: usize, row: impl Fn(usize) -> &'a [T] + Sync) -> Self {
+        let mut offsets = Vec::with_capacity(len + 1);
+        offsets.push(0);
+        (0..len).for_each(|i| offsets.push(offsets[i] + row(i).len()));
+        let (mut items, piece) = (bytemuck::zeroed_vec(offsets[len]), piece_size(len));
+        let mut rest: &mut [T] = &mut items;
+        let jobs = (0..len).step_by(piece).map(|first| {
+            let rows = first..len.min(first + piece);
+            (rest.split_off_mut(..offsets[rows.end] - offsets[first]).expect("counted"), rows)
+        });
+        map_jobs(jobs.collect(), |(mut room, rows)| {
+            for row in rows.map(&row) {
+                room.split_off_mut(..row.len()).expect("counted").copy_from_slice(row);
+            }
+        });
+        Self { offsets, items }
+    }
+}
+
 impl<T> Default for Rows<T> {
     fn default() -> Self {
         Self { offsets: vec![0], items: Vec::new() }
@@ -76,6 +97,27 @@ pub(crate) fn resize<T: Clone + Send>(values: &mut Vec<T>, len: usize, filler: T
     }
 }
 
+/// Sets the length of an array that is about to be overwritten. New storage comes as untouched
+/// pages, and one that is replaced gets room to grow.
+pub(crate) fn make_room<T: bytemuck::Pod>(values: &mut Vec<T>, len: usize) {
+    if len > values.capacity() {
+        let spare = if values.capacity() == 0 { 0 } else { len / 8 };
+        *values = Vec::new();
+        *values = bytemuck::zeroed_vec(len + spare);
+    }
+    values.resize(len, T::zeroed());
+}
+
+/// The size of the pieces that `len` cheap items are shared out in: all of them if threads would
+/// not pay, and never so small that the number of pieces grows with `len`.
+pub(crate) fn piece_size(len: usize) -> usize {
+    if worth_threads(len >> 13) {
+        len.div_ceil(4 * rayon::current_num_threads())
+    } else {
+        len.max(1)
+    }
+}
+
 /// Leaves one answer for each query in `answers`. `answer` takes `grain` queries at a time, with
 /// the index of the first. The error is that of the first bad query.
 pub(crate) fn answer_chunks<Q: Sync, A: Clone + Default + Send>(
@@ -107,6 +149,22 @@ macro_rules! answer_each {
     };
 }
 pub(crate) use answer_each;
+
+/// One answer for each query, from a function that does its own vectorizing.
+pub(crate) fn answer_plainly<Q: Sync, A: Clone + Default + Send>(
+    queries: &[Q],
+    grain: usize,
+    answer: impl Fn(&Q) -> Result<A> + Sync,
+) -> Result<Vec<A>> {
+    collect(|answers| {
+        answer_chunks(queries, answers, grain, |first, queries, answers| {
+            for ((query, place), index) in queries.iter().zip(answers).zip(first..) {
+                *place = answer(query).map_err(|error| error.at(index))?;
+            }
+            Ok(())
+        })
+    })
+}
 
 /// The answers that `fill` leaves in a new vector.
 pub(crate) fn collect<A: Default>(fill: impl FnOnce(&mut A) -> Result<()>) -> Result<A> {

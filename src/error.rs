@@ -101,6 +101,16 @@ pub enum Fault {
     CellsTooSmall,
     #[error("lies outside the grid")]
     OutsideGrid,
+    #[error("has vectors that are zero or parallel")]
+    Flat,
+    #[error("names an axis that does not exist")]
+    NoSuchAxis,
+    #[error("is more than a billion periodic boxes from the origin")]
+    TooFarToWrap,
+    #[error("reaches more than ten million periodic images")]
+    TooManyImages,
+    #[error("has more than four billion items")]
+    TooManyItems,
 }
 
 impl Fault {
@@ -129,6 +139,11 @@ impl fmt::Display for Item {
             None => write!(f, "the {}", self.name),
         }
     }
+}
+
+/// Checks that the array called `name` has the `expected` length.
+pub(crate) fn require_length(name: &'static str, found: usize, expected: usize) -> Result<()> {
+    if found == expected { Ok(()) } else { Err(Error::Length { name, expected, found }) }
 }
 
 /// `Ok` if `sound`, else `fault` in the item called `name`.

@@ -17,18 +17,24 @@
 //! exact answers. Batches run on the caller's rayon pool. No result depends on the thread count
 //! or on the [`SimdLevel`].
 
+mod arena;
 mod batch;
 mod error;
 mod geometry;
 #[cfg(feature = "io")]
 pub mod io;
+mod points;
 mod region;
+mod scatter;
 mod shape;
 mod simd;
 
 pub use batch::Rows;
 pub use error::{Error, Fault, Item, Result};
-pub use geometry::{Aabb, Cell, Grid, Pose, Ray, Real, Sphere, State};
+pub use geometry::{Aabb, Cell, Grid, PeriodicBox, Pose, Ray, Real, Sphere, State};
+pub use points::{
+    Cutoff, ListOptions, Nearest, Neighbor, NeighborList, Pair, PointTree, VerletList,
+};
 pub use region::{
     Bounds, BuildOptions, CellCounts, DfFormat, Hit, Interval, Node, Octree, Quadtree, Region,
     Solid,

@@ -31,8 +31,42 @@ impl<T: Real, const D: usize> Aabb<T, D> {
     }
 
     /// The smallest box that holds `points`.
+    #[inline(always)]
     pub fn around(points: &[[T; D]]) -> Self {
-        points.iter().fold(Self::empty(), |bounds, &point| bounds.hull(&Self::new(point, point)))
+        // A lane of the flat array always holds the same axis, so this needs no shuffles.
+        const WIDTH: usize = 48;
+        let (mut low, mut high) = ([T::INFINITY; WIDTH], [-T::INFINITY; WIDTH]);
+        let (rows, rest) = points.as_flattened().as_chunks::<WIDTH>();
+        for row in rows {
+            for lane in 0..WIDTH {
+                (low[lane], high[lane]) =
+                    (row[lane].lesser(low[lane]), row[lane].greater(high[lane]));
+            }
+        }
+        let lanes = low
+            .as_chunks()
+            .0
+            .iter()
+            .zip(high.as_chunks().0)
+            .map(|(&min, &max)| Self::new(min, max));
+        let rest = rest.as_chunks().0.iter().map(|&point| Self::at(point));
+        lanes.chain(rest).fold(Self::empty(), |bounds, part| part.hull(&bounds))
+    }
+
+    /// The box that is one point.
+    #[inline(always)]
+    pub(crate) const fn at(point: [T; D]) -> Self {
+        Self::new(point, point)
+    }
+
+    /// The length of the longest side.
+    #[inline(always)]
+    pub(crate) fn extent(&self) -> T {
+        let mut longest = T::ZERO;
+        for axis in 0..D {
+            longest = longest.greater(self.max[axis] - self.min[axis]);
+        }
+        longest
     }
 
     /// The smallest box that holds both.
@@ -47,7 +81,7 @@ impl<T: Real, const D: usize> Aabb<T, D> {
     /// Whether `point` lies in the box or on it.
     #[inline(always)]
     pub fn contains(&self, point: [T; D]) -> bool {
-        self.overlaps(&Self::new(point, point))
+        self.overlaps(&Self::at(point))
     }
 
     /// Whether the boxes share a point.

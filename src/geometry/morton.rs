@@ -39,8 +39,8 @@ macro_rules! encoder {
     };
 }
 encoder!(encode, u64, 5);
-// For keys of at most 24 bits, of which a vector holds twice as many.
-encoder!(encode_short, u32, 6 - D);
+// For keys of at most 32 bits, of which a vector holds twice as many.
+encoder!(encode_short, u32, 4);
 
 #[inline(always)]
 pub(crate) fn decode<const D: usize>(key: u64) -> [u32; D] {
@@ -101,7 +101,7 @@ mod tests {
             let [x, y, z] = rng.random::<[u32; 3]>().map(|c| c >> 11);
             assert_eq!(u128::from(encode([x, y, z])), morton_encode([z, y, x]));
             assert_eq!(decode(encode([x, y, z])), [x, y, z]);
-            let short = [x >> 13, y >> 13, z >> 13];
+            let short = [x >> 11, y >> 11, z >> 11];
             assert_eq!(u64::from(encode_short(short)), encode(short));
 
             let [x, y] = rng.random::<[u32; 2]>().map(|c| c >> 1);

@@ -1,5 +1,5 @@
 use super::Aabb;
-use super::real::{Float, Real, check_length, check_values};
+use super::real::{Float, Real, check_limit, check_values};
 use super::vector::{check_direction, per_axis, widen};
 use crate::Result;
 
@@ -48,7 +48,7 @@ impl<T: Real, const D: usize> Ray<T, D> {
     pub(crate) fn validate(&self) -> Result<()> {
         check_values("ray", &self.origin)?;
         check_direction("ray", self.direction)?;
-        if self.max_t == T::INFINITY { Ok(()) } else { check_length("ray", self.max_t) }
+        check_limit("ray", self.max_t)
     }
 }
 

@@ -1,4 +1,6 @@
 use crate::error::{Fault, Result, require};
+use crate::scatter::Shareable;
+use crate::simd::lanes::Element;
 use fearless_simd::SimdFloatElement;
 
 /// A coordinate type: `f32` or `f64`.
@@ -8,13 +10,39 @@ impl Real for f32 {}
 impl Real for f64 {}
 
 /// What the kernels need of a coordinate. It cannot be named outside, which seals [`Real`].
-pub trait Float: SimdFloatElement + bytemuck::Pod + Into<f64> + Send + Sync {
+pub trait Float: SimdFloatElement + Element + Shareable + Into<f64> {
     const ZERO: Self;
     const INFINITY: Self;
     /// The largest coordinate: sums of squared differences stay finite.
     const LIMIT: Self;
+    const NAN: Self;
+    const EPSILON: Self;
+    /// A length whose square has underflowed, but whose reciprocal is far from overflow.
+    const TINY: Self;
 
+    fn from_f64(value: f64) -> Self;
     fn abs(self) -> Self;
+    fn sqrt(self) -> Self;
+    fn next_up(self) -> Self;
+    fn next_down(self) -> Self;
+    /// The nearest integer to a value in `0..=65535`, by an addition that vectorizes well.
+    fn round_small(self) -> u32;
+    /// The leading bits of a value that is not negative, which order as it does.
+    fn rank(self) -> u32;
+
+    /// The largest square whose root is within this radius. Comparing squares with it is the
+    /// same as comparing distances with the radius.
+    #[inline(always)]
+    fn squared_limit(self) -> Self {
+        let mut square = self * self;
+        while square.sqrt() > self {
+            square = square.next_down();
+        }
+        while square < Self::INFINITY && square.next_up().sqrt() <= self {
+            square = square.next_up();
+        }
+        square
+    }
 
     /// The lesser of two numbers that are not NaN, in one instruction.
     #[inline(always)]
@@ -35,21 +63,42 @@ pub trait Float: SimdFloatElement + bytemuck::Pod + Into<f64> + Send + Sync {
 }
 
 macro_rules! impl_float {
-    ($float:ident, $limit:expr) => {
+    (inherent: $($name:ident),*) => {$(
+        #[inline(always)]
+        fn $name(self) -> Self {
+            self.$name()
+        }
+    )*};
+    ($float:ident, $limit:expr, $tiny:expr) => {
         impl Float for $float {
             const ZERO: Self = 0.0;
             const INFINITY: Self = $float::INFINITY;
             const LIMIT: Self = $limit;
+            const NAN: Self = $float::NAN;
+            const EPSILON: Self = $float::EPSILON;
+            const TINY: Self = $tiny;
+
+            impl_float!(inherent: abs, sqrt, next_up, next_down);
 
             #[inline(always)]
-            fn abs(self) -> Self {
-                self.abs()
+            fn from_f64(value: f64) -> Self {
+                value as Self
+            }
+
+            #[inline(always)]
+            fn round_small(self) -> u32 {
+                (self + 1.0 / Self::EPSILON).to_bits() as u32 & 0xffff
+            }
+
+            #[inline(always)]
+            fn rank(self) -> u32 {
+                (self.to_bits() << 1 >> (8 * size_of::<Self>() - 32)) as u32
             }
         }
     };
 }
-impl_float!(f32, 1e18);
-impl_float!(f64, 1e150);
+impl_float!(f32, 1e18, 1e-30);
+impl_float!(f64, 1e150, 1e-290);
 
 /// Whether all `values` are finite and in range, with no branch for each.
 #[inline(always)]
@@ -76,6 +125,12 @@ pub(crate) fn check_values<T: Real>(name: &'static str, values: &[T]) -> Result<
 pub(crate) fn check_length<T: Real>(name: &'static str, length: T) -> Result<()> {
     check_values(name, &[length])?;
     require(length >= T::ZERO, name, Fault::Negative)
+}
+
+/// Checks a limit on a distance, which may be infinite.
+#[inline(always)]
+pub(crate) fn check_limit<T: Real>(name: &'static str, limit: T) -> Result<()> {
+    if limit == T::INFINITY { Ok(()) } else { check_length(name, limit) }
 }
 
 /// Checks points that are numbered from `first`.

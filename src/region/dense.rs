@@ -4,7 +4,7 @@ use super::build::Source;
 use super::node::{SPLIT, state_of};
 use super::tiers::Site;
 use super::{BuildOptions, Node, Region};
-use crate::error::{Fault, require};
+use crate::error::{Fault, require, require_length};
 use crate::geometry::morton::Brick;
 use crate::geometry::vector::per_axis;
 use crate::simd::{Bits, vectorized};
@@ -109,9 +109,7 @@ impl<const D: usize> Region<D> {
     {
         require(size.iter().all(|&n| n <= grid.resolution()), "dense array", Fault::OutsideGrid)?;
         let expected = size.iter().fold(1_usize, |product, &n| product.saturating_mul(n as usize));
-        if cells.len() != expected {
-            return Err(Error::Length { name: "the dense array", expected, found: cells.len() });
-        }
+        require_length("the dense array", cells.len(), expected)?;
         let source = DenseSource { cells, layout: Layout::new([0; D], size), depth: grid.depth() };
         Self::grow(grid, &source, &[], &BuildOptions::UNLIMITED)
     }

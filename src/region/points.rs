@@ -145,7 +145,9 @@ impl<const D: usize> Region<D> {
         let mut all_inside = true;
         for i in 0..count {
             let (cell, inside) = grid.locate(widen(points[i]));
-            let slot = morton::encode_short(per_axis!(|axis| cell[axis] >> height));
+            let slot = morton::encode_short(per_axis!(
+                |axis| (cell[axis] >> height) % (1 << (MAX_TABLE_BITS / D as u32))
+            ));
             slots[i] = if inside { slot } else { outside };
             all_inside &= inside;
             for axis in 0..D {

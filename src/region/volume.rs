@@ -2,7 +2,7 @@
 
 use super::overlap::Window;
 use super::{Node, Region};
-use crate::batch::{answer_chunks, collect};
+use crate::batch::answer_plainly;
 use crate::geometry::morton::Brick;
 use crate::shape::block::{Block, States};
 use crate::simd::{Bits, vectorized};
@@ -126,7 +126,7 @@ impl<const D: usize> Region<D> {
     /// # Errors
     /// A box is inverted, not finite or out of range.
     pub fn volumes_in_boxes<T: Real>(&self, queries: &[Aabb<T, D>]) -> Result<Vec<Bounds>> {
-        each_volume(queries, |query| self.volume_in_box(query))
+        answer_plainly(queries, 64, |query| self.volume_in_box(query))
     }
 
     /// [`volume_in_sphere`](Self::volume_in_sphere) for each sphere.
@@ -134,7 +134,7 @@ impl<const D: usize> Region<D> {
     /// # Errors
     /// A radius is negative, or a value is not finite or out of range.
     pub fn volumes_in_spheres<T: Real>(&self, queries: &[Sphere<T, D>]) -> Result<Vec<Bounds>> {
-        each_volume(queries, |query| self.volume_in_sphere(query))
+        answer_plainly(queries, 64, |query| self.volume_in_sphere(query))
     }
 
     /// Counts all that is in `cells` of a visited node.
@@ -155,18 +155,4 @@ impl<const D: usize> Region<D> {
             }
         }
     }
-}
-
-fn each_volume<Q: Sync>(
-    queries: &[Q],
-    volume: impl Fn(&Q) -> Result<Bounds> + Sync,
-) -> Result<Vec<Bounds>> {
-    collect(|volumes| {
-        answer_chunks(queries, volumes, 64, |first, queries, volumes| {
-            for ((query, answer), index) in queries.iter().zip(volumes).zip(first..) {
-                *answer = volume(query).map_err(|error| error.at(index))?;
-            }
-            Ok(())
-        })
-    })
 }

@@ -3,6 +3,11 @@
 //! A kernel is an `#[inline(always)]` function. [`vectorized!`] compiles it, and all that it
 //! inlines, once for each instruction set. A call that is not inlined drops back to the baseline.
 
+mod buffer;
+pub(crate) mod lanes;
+pub(crate) mod sort;
+
+pub(crate) use buffer::Buffer;
 use fearless_simd::Level;
 use std::sync::atomic::{AtomicU8, Ordering::Relaxed};
 
