@@ -42,3 +42,13 @@ pub fn rays(count: usize) -> Vec<Ray<f32, 3>> {
     };
     uniform(count, 5).into_iter().map(towards).collect()
 }
+
+/// A star cluster: Plummer's model with a core of radius 1, and its whole halo.
+pub fn plummer(count: usize, seed: u64) -> Vec<[f32; 3]> {
+    let mut random = Random::seed_from_u64(seed);
+    let mut star = || {
+        let radius = (random.random::<f64>().powf(-2.0 / 3.0) - 1.0).powf(-0.5);
+        direction(&mut random).map(|x| x * radius as f32)
+    };
+    (0..count).map(|_| star()).collect()
+}

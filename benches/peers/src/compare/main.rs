@@ -5,8 +5,10 @@
 #[path = "../../../../tests/common/classic.rs"]
 #[allow(dead_code, reason = "the tests use the rest")]
 mod classic;
+mod clouds;
 #[path = "../../../common/inputs.rs"]
 mod inputs;
+mod points;
 mod regions;
 mod report;
 mod scenes;
@@ -18,6 +20,11 @@ const SECTIONS: &[(&str, fn())] = &[
     ("depths", regions::depths),
     ("scenes", scenes::run),
     ("region-threads", regions::threads),
+    ("points", points::run::<f32>),
+    ("points-f64", points::run::<f64>),
+    ("periodic", points::periodic),
+    ("point-threads", points::threads),
+    ("point-edge-cases", points::edge_cases),
 ];
 
 fn main() {

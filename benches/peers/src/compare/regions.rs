@@ -138,13 +138,6 @@ pub fn reference() {
     println!("\nMemory: {} bytes; OpenVDB {} bytes.", ball.heap_bytes(), openvdb(10).bytes());
 }
 
-pub fn cells(times: impl IntoIterator<Item = Times>) -> String {
-    times
-        .into_iter()
-        .map(|(ours, theirs)| format!(" {} ({:.1}x) |", time(ours), theirs / ours))
-        .collect()
-}
-
 pub fn depths() {
     header(&[
         "Depth",

@@ -9,9 +9,18 @@ pub fn pool(threads: usize) -> rayon::ThreadPool {
 
 /// The best time in seconds of at least three runs, and of more while they fit in 0.15 s.
 /// Dropping the result is not timed.
-pub fn best<R>(mut job: impl FnMut() -> R) -> f64 {
+pub fn best<R>(job: impl FnMut() -> R) -> f64 {
+    best_within(3, 150, job)
+}
+
+/// [`best`] for tables of many jobs: at least `runs` runs, and more while they fit in 0.02 s.
+pub fn best_of<R>(runs: usize, job: impl FnMut() -> R) -> f64 {
+    best_within(runs, 20, job)
+}
+
+fn best_within<R>(fewest: usize, milliseconds: u64, mut job: impl FnMut() -> R) -> f64 {
     let (began, mut best, mut runs) = (Instant::now(), f64::INFINITY, 0);
-    while runs < 3 || began.elapsed() < Duration::from_millis(150) {
+    while runs < fewest || began.elapsed() < Duration::from_millis(milliseconds) {
         let start = Instant::now();
         let result = black_box(job());
         best = best.min(start.elapsed().as_secs_f64());
@@ -48,4 +57,12 @@ pub fn threads_header() {
 pub fn on_threads<R>(name: &str, mut job: impl FnMut() -> R + Send) {
     let [one, two] = [1, 2].map(|threads| pool(threads).install(|| best(&mut job)));
     println!("| {name} | {} | {} | {:.2}x |", time(one), time(two), one / two);
+}
+
+/// Table cells for pairs of our time and the peer's.
+pub fn cells(times: impl IntoIterator<Item = (f64, f64)>) -> String {
+    times
+        .into_iter()
+        .map(|(ours, theirs)| format!(" {} ({:.1}x) |", time(ours), theirs / ours))
+        .collect()
 }

@@ -2,7 +2,7 @@
 
 use crate::classic::Classic;
 use crate::inputs;
-use crate::regions::{cells, df_times, overlap_times, unit_grid};
+use crate::regions::{df_times, overlap_times, unit_grid};
 use crate::report::*;
 use zoctree::*;
 
