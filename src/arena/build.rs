@@ -87,9 +87,18 @@ impl<T: Real, const D: usize> Arena<T, D> {
             position += len;
         }
         self.nodes.clear();
-        let mut level_start = 0;
+        let (mut level_start, mut thin_levels) = (0, 0);
         loop {
             group(cuts, groups);
+            // Points nested ever closer would make a tall, thin tree. Plain runs overlap, but few
+            // levels of them are needed.
+            if groups.len() - 1 > cuts.len().div_ceil(4).max(1) {
+                thin_levels += 1;
+                if thin_levels > 3 || cuts.len() > 256 {
+                    groups.clear();
+                    groups.extend((0..cuts.len() as u32).step_by(LANES).chain([cuts.len() as u32]));
+                }
+            }
             starts.push(self.len as u32);
             let (is_twig, first_child) = (self.nodes.is_empty(), level_start);
             level_start = self.nodes.len() as u32;
@@ -181,10 +190,5 @@ fn group(cuts: &[u32], groups: &mut Vec<u32>) {
             });
             ends.push(start + 1 + shallowest as usize);
         }
-    }
-    // Points nested ever closer would make a tall, thin tree.
-    if groups.len() - 1 > cuts.len().div_ceil(4).max(1) {
-        groups.clear();
-        groups.extend((0..cuts.len() as u32).step_by(LANES).chain([cuts.len() as u32]));
     }
 }

@@ -21,8 +21,8 @@ use std::ops::Range;
 
 /// The most items in a leaf. Columns have this many spare places, so a leaf loads as whole vectors.
 pub(crate) const LEAF: usize = 2 * LANES;
-/// Each level has at most a quarter of the nodes of the one below.
-const MAX_HEIGHT: usize = 16;
+/// All but three levels have at most a quarter of the nodes of the one below.
+const MAX_HEIGHT: usize = 18;
 
 /// What an arena holds.
 pub(crate) trait Body<T, const D: usize>: Copy + Sync {

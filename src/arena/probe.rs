@@ -24,14 +24,14 @@ impl<T: Real, S: Simd, const D: usize> Probe<T, S, D> {
     /// The squared distance to the nearest point of each child.
     #[inline(always)]
     pub fn nearest(&self, node: &Node<T, D>) -> Lanes<T, S> {
-        let (low, high) = self.corners(node);
+        let [low, high] = self.corners(node);
         self.gap_squared(low, high)
     }
 
     /// The squared distance between the farthest points of the query and of each child.
     #[inline(always)]
     pub fn farthest(&self, node: &Node<T, D>) -> Lanes<T, S> {
-        let (low, high) = self.corners(node);
+        let [low, high] = self.corners(node);
         length_squared(per_axis!(|axis| {
             self.ahead(axis, high[axis], self.bounds.min).max(self.behind(
                 axis,
@@ -57,19 +57,20 @@ impl<T: Real, S: Simd, const D: usize> Probe<T, S, D> {
     /// The squared distance from a query that is a point to the points from `at`.
     #[inline(always)]
     pub fn distance_squared(&self, axes: [&[T]; D], at: usize) -> Lanes<T, S> {
-        length_squared(per_axis!(|axis| self.ahead(
-            axis,
-            Lanes::load(self.simd, axes[axis], at),
-            self.bounds.min
-        )))
+        self.distance_squared_to(per_axis!(|axis| Lanes::load(self.simd, axes[axis], at)))
     }
 
     #[inline(always)]
-    fn corners(&self, node: &Node<T, D>) -> ([Lanes<T, S>; D], [Lanes<T, S>; D]) {
-        (
+    pub fn distance_squared_to(&self, points: [Lanes<T, S>; D]) -> Lanes<T, S> {
+        length_squared(per_axis!(|axis| self.ahead(axis, points[axis], self.bounds.min)))
+    }
+
+    #[inline(always)]
+    fn corners(&self, node: &Node<T, D>) -> [[Lanes<T, S>; D]; 2] {
+        [
             per_axis!(|axis| Lanes::new(self.simd, node.min[axis])),
             per_axis!(|axis| Lanes::new(self.simd, node.max[axis])),
-        )
+        ]
     }
 
     /// How far the images of `values` are past `corner`.

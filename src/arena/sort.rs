@@ -56,7 +56,7 @@ pub(super) fn sort<T: Real, B: Body<T, D>, const D: usize>(
     items: &mut [Item],
     spare: &mut [Item],
 ) {
-    let (piece, keyer) = (piece_size(bodies.len()), Keyer::new(bounds));
+    let (piece, keyer) = (piece_size(bodies.len()), Keyer::new(&without_outliers(bodies, bounds)));
     let pieces = bodies.chunks(piece).zip(spare.chunks_mut(piece)).zip((0..).step_by(piece));
     map_jobs(pieces.collect(), |((bodies, items), first): ((&[B], &mut [Item]), u32)| {
         vectorized!(_ => {
@@ -219,7 +219,30 @@ fn scatter_in_parallel(
     });
 }
 
-/// Makes keys within the cube around some bounds.
+/// `bounds`, cut back to the neighborhood of all but a hundredth of a sample. A thin halo would
+/// otherwise take most of the key, and leave the core to further passes.
+fn without_outliers<T: Real, B: Body<T, D>, const D: usize>(
+    bodies: &[B],
+    bounds: &Aabb<T, D>,
+) -> Aabb<T, D> {
+    const SAMPLE: usize = 400;
+    if bodies.len() < 40 * SAMPLE {
+        return *bounds;
+    }
+    let (mut core, stride) = (*bounds, bodies.len() / SAMPLE);
+    let centers: [[T; D]; SAMPLE] =
+        std::array::from_fn(|n| bodies[n * stride + n * n % stride].center());
+    for axis in 0..D {
+        let mut values = centers.map(|center| center[axis]);
+        let mut ranked = |rank| {
+            *values.select_nth_unstable_by(rank, |a, b| (*a).into().total_cmp(&(*b).into())).1
+        };
+        (core.min[axis], core.max[axis]) = (ranked(2), ranked(SAMPLE - 3));
+    }
+    core.grown(core.extent() / T::from(2_u8)).intersection(bounds)
+}
+
+/// Makes keys within the cube around some bounds. What lies outside takes the nearest cell.
 #[derive(Clone, Copy)]
 struct Keyer<T, const D: usize> {
     min: [T; D],
@@ -228,16 +251,20 @@ struct Keyer<T, const D: usize> {
 
 impl<T: Real, const D: usize> Keyer<T, D> {
     const BITS: u32 = 30;
+    const LAST_CELL: f64 = ((1 << (Self::BITS / D as u32)) - 1) as f64;
 
     fn new(bounds: &Aabb<T, D>) -> Self {
-        let last_cell = f64::from((1 << (Self::BITS / D as u32)) - 1);
-        Self { min: bounds.min, scale: T::from_f64(last_cell) / bounds.extent().greater(T::TINY) }
+        Self {
+            min: bounds.min,
+            scale: T::from_f64(Self::LAST_CELL) / bounds.extent().greater(T::TINY),
+        }
     }
 
     #[inline(always)]
     fn key(&self, center: [T; D]) -> u32 {
-        morton::encode_short(per_axis!(
-            |axis| ((center[axis] - self.min[axis]) * self.scale).round_small()
-        ))
+        morton::encode_short(per_axis!(|axis| {
+            let cell = (center[axis] - self.min[axis]) * self.scale;
+            cell.greater(T::ZERO).lesser(T::from_f64(Self::LAST_CELL)).round_small()
+        }))
     }
 }

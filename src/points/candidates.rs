@@ -5,14 +5,14 @@ use crate::arena::probe::Probe;
 use crate::arena::{LEAF, Node};
 use crate::geometry::periodic::Image;
 use crate::geometry::vector::per_axis;
-use crate::simd::lanes::{LANES, Lanes, first_lanes};
-use crate::simd::{Bits, Buffer};
+use crate::simd::lanes::{LANES, Lanes};
+use crate::simd::{Bits, Buffer, low_bits, vectorized};
 use crate::{Aabb, Real};
 use fearless_simd::Simd;
 use std::ops::Range;
 
 /// How near a point must be to a packet. All methods must be `#[inline(always)]`.
-pub(super) trait Reach<T> {
+pub(super) trait Reach<T>: Copy {
     /// No less than any distance that is wanted.
     fn radius(&self) -> T;
 
@@ -24,7 +24,8 @@ pub(super) trait Reach<T> {
 }
 
 /// The reach of a plain limit on the squared distance.
-pub(super) struct Squared<T>(pub T);
+#[derive(Clone, Copy)]
+struct Squared<T>(T);
 
 impl<T: Real> Reach<T> for Squared<T> {
     #[inline(always)]
@@ -80,6 +81,8 @@ pub(super) struct Candidates<T, const D: usize> {
     pub counted: usize,
     leaf_starts: Buffer,
     leaf_ends: Buffer,
+    /// The position and the used lanes of each vector of those leaves.
+    vectors: Buffer,
 }
 
 /// [`Candidates`], ready to be scanned.
@@ -90,9 +93,17 @@ pub(super) struct Slots<'a, T, const D: usize> {
     copies: &'a [(Image<T, D>, Range<usize>)],
 }
 
+/// A vector of slots, from slot `at`, with their squared distances from a query.
+pub(super) struct Seen<T, S> {
+    pub at: usize,
+    pub squares: Lanes<T, S>,
+    pub labels: Lanes<u32, S>,
+    pub shifted: bool,
+}
+
 impl<T: Real, const D: usize> Default for Candidates<T, D> {
     fn default() -> Self {
-        let [labels, leaf_starts, leaf_ends] = Default::default();
+        let [labels, leaf_starts, leaf_ends, vectors] = Default::default();
         let axes = std::array::from_fn(|_| Buffer::default());
         Self {
             axes,
@@ -103,11 +114,22 @@ impl<T: Real, const D: usize> Default for Candidates<T, D> {
             counted: 0,
             leaf_starts,
             leaf_ends,
+            vectors,
         }
     }
 }
 
 impl<T: Real, const D: usize> Candidates<T, D> {
+    /// [`gather`](Self::gather) within a squared distance.
+    pub fn gather_within(
+        &mut self,
+        tree: &PointTree<T, D>,
+        request: &Request<T, D>,
+        limit: T,
+    ) -> Option<()> {
+        vectorized!(simd => self.gather(simd, tree, request, Squared(limit)))
+    }
+
     /// Gathers the points in reach, each image's in order of position. `None` if over budget.
     #[inline(always)]
     pub fn gather<S: Simd>(
@@ -115,7 +137,7 @@ impl<T: Real, const D: usize> Candidates<T, D> {
         simd: S,
         tree: &PointTree<T, D>,
         request: &Request<T, D>,
-        reach: &impl Reach<T>,
+        reach: impl Reach<T>,
     ) -> Option<()> {
         (self.len, self.counted) = (0, 0);
         self.copies.clear();
@@ -156,7 +178,7 @@ impl<T: Real, const D: usize> Candidates<T, D> {
         &mut self,
         tree: &PointTree<T, D>,
         request: &Request<T, D>,
-        reach: &impl Reach<T>,
+        reach: impl Reach<T>,
         probe: Probe<T, S, D>,
     ) -> Option<()> {
         let leaves = self.find_leaves(tree, request, reach, &probe)?;
@@ -170,24 +192,33 @@ impl<T: Real, const D: usize> Candidates<T, D> {
         let labels = self.labels.room(room);
         let (axes, indices) = (tree.arena.axes(0), tree.arena.indices());
 
+        // Listing the vectors first skips the empty half of a small leaf without a branch.
+        let (vectors, mut count) = (self.vectors.room::<[u32; 2]>(2 * leaves + 1), 0);
         let starts = &self.leaf_starts.values::<u32>()[..leaves];
         for (&start, &end) in starts.iter().zip(self.leaf_ends.values::<u32>()) {
-            for half in [0, LANES] {
-                let at = start as usize + half;
-                let points = per_axis!(|axis| Lanes::load(simd, axes[axis], at));
-                let used = first_lanes((end as usize).saturating_sub(at));
-                let near = used & reach.points(simd, at, probe.gap_squared(points, points));
-                for axis in 0..D {
-                    points[axis].store_kept(near, &mut slots[axis][..room], len);
-                }
-                let label = if request.by_index {
-                    Lanes::load(simd, indices, at)
-                } else {
-                    Lanes::counting(simd, at)
-                };
-                label.store_kept(near, labels, len);
-                len += near.count_ones() as usize;
+            let used = low_bits((end - start) as usize) as u32;
+            vectors[count..][..2]
+                .copy_from_slice(&[[start, used & 0xffff], [start + LANES as u32, used >> LANES]]);
+            count += 1 + usize::from(used >> LANES != 0);
+        }
+        let (by_index, slots) = (
+            request.by_index,
+            slots.map(
+                #[inline(always)]
+                |slots| &mut slots[..room],
+            ),
+        );
+        for &[at, used] in &vectors[..count] {
+            let at = at as usize;
+            let points = per_axis!(|axis| Lanes::load(simd, axes[axis], at));
+            let near = used & reach.points(simd, at, probe.gap_squared(points, points));
+            for axis in 0..D {
+                points[axis].store_kept(near, slots[axis], len);
             }
+            let label =
+                if by_index { Lanes::load(simd, indices, at) } else { Lanes::counting(simd, at) };
+            label.store_kept(near, labels, len);
+            len += near.count_ones() as usize;
         }
         for axis in 0..D {
             Lanes::splat(simd, T::NAN).store(slots[axis], len);
@@ -202,7 +233,7 @@ impl<T: Real, const D: usize> Candidates<T, D> {
         &mut self,
         tree: &PointTree<T, D>,
         request: &Request<T, D>,
-        reach: &impl Reach<T>,
+        reach: impl Reach<T>,
         probe: &Probe<T, S, D>,
     ) -> Option<usize> {
         let (simd, own) =
@@ -241,24 +272,36 @@ impl<T: Real, const D: usize> Candidates<T, D> {
 }
 
 impl<T: Real, const D: usize> Slots<'_, T, D> {
-    /// Shows `visit` the squared distances from `query` to each vector of slots, with the first
-    /// slot and the image.
+    /// Shows `visit` each vector of slots as `query` sees it.
     #[inline(always)]
-    pub fn scan<S: Simd>(
-        &self,
-        simd: S,
-        query: [T; D],
-        mut visit: impl FnMut(usize, Lanes<T, S>, &Image<T, D>),
-    ) {
+    pub fn scan<S: Simd>(&self, simd: S, query: [T; D], mut visit: impl FnMut(Seen<T, S>)) {
         let probe = Probe { simd, bounds: Aabb::at(query), image: Image::HOME };
-        for row in 0..self.home.min(self.labels.len()) / LANES {
-            visit(row * LANES, probe.distance_squared(self.axes, row * LANES), &Image::HOME);
-        }
+        self.scan_image(probe, 0..self.home, &mut visit);
         for (image, slots) in self.copies {
             let probe = Probe { image: Image { shifted: true, ..*image }, ..probe };
-            for row in slots.start / LANES..slots.end / LANES {
-                visit(row * LANES, probe.distance_squared(self.axes, row * LANES), &probe.image);
-            }
+            self.scan_image(probe, slots.clone(), &mut visit);
+        }
+    }
+
+    #[inline(always)]
+    fn scan_image<S: Simd>(
+        &self,
+        probe: Probe<T, S, D>,
+        slots: Range<usize>,
+        visit: &mut impl FnMut(Seen<T, S>),
+    ) {
+        // Slices of one known length need no checks in the loop.
+        let (simd, first, rows) = (probe.simd, slots.start / LANES, slots.len() / LANES);
+        let axes = per_axis!(|axis| &self.axes[axis].as_chunks::<LANES>().0[first..][..rows]);
+        let labels = &self.labels.as_chunks::<LANES>().0[first..][..rows];
+        for row in 0..rows {
+            visit(Seen {
+                at: slots.start + row * LANES,
+                squares: probe
+                    .distance_squared_to(per_axis!(|axis| Lanes::new(simd, axes[axis][row]))),
+                labels: Lanes::new(simd, labels[row]),
+                shifted: probe.image.shifted,
+            });
         }
     }
 

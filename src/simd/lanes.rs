@@ -46,6 +46,7 @@ macro_rules! by_parts {
 macro_rules! lane_wise {
     ($($visibility:vis $name:ident),*) => {$(
         #[inline(always)]
+        #[allow(clippy::suspicious_arithmetic_impl, reason = "it multiplies indices")]
         $visibility fn $name(self, other: Self) -> Self {
             by_parts!(self.simd, |part| self.part(part).$name(other.part(part)))
         }
@@ -112,6 +113,8 @@ impl<E: Element, S: Simd> Lanes<E, S> {
     /// Stores the lanes in `mask` one after another. It may overwrite all sixteen places.
     #[inline(always)]
     pub fn store_kept(self, mask: u32, values: &mut [E], at: usize) {
+        // Positions fit 32 bits, and saying so saves a check for overflow.
+        let at = at as u32 as usize;
         let values = &mut values[at..at + LANES];
         for part in 0..Self::PARTS {
             let before = (mask & ((1 << (part * Self::WIDTH)) - 1)).count_ones() as usize;

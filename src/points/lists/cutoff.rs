@@ -38,7 +38,7 @@ pub(super) struct Rule<T> {
 }
 
 pub(super) struct PointRadii<T> {
-    pub sum: bool,
+    sum: bool,
     /// With spare places, like a column.
     pub radii: Vec<T>,
     /// The greatest radius under each child of each node, and in the whole tree.
@@ -72,7 +72,8 @@ impl<T: Real> Rule<T> {
             Cutoff::Sum(a, b) => (T::ZERO, by_position(rows, a)?, of_points(b, true)?),
         };
         let rule = Self { fixed: (fixed, fixed.squared_limit()), rows, points: of_points };
-        points.check_images("cutoff", rule.around(fixed.greater(greatest(&rule.rows))).radius())?;
+        points
+            .check_images("cutoff", rule.around(fixed.greater(greatest(&rule.rows))).farthest())?;
         Ok(rule)
     }
 
@@ -110,37 +111,46 @@ pub(super) struct Around<'a, T> {
 }
 
 impl<T: Real> Around<'_, T> {
-    /// Which of the points with these squared distances and these radii are neighbors.
+    /// No neighbor is farther than this.
     #[inline(always)]
-    pub fn test<S: Simd>(&self, sum: bool, squares: Lanes<T, S>, radii: Lanes<T, S>) -> u32 {
-        let own = radii.all(self.radius);
-        squares.map(T::sqrt).le(if sum { own + radii } else { own.max(radii) })
-    }
-}
-
-impl<T: Real> Reach<T> for Around<'_, T> {
-    #[inline(always)]
-    fn radius(&self) -> T {
+    fn farthest(&self) -> T {
         match self.points {
             Some(points) if points.sum => self.radius + points.greatest,
             Some(points) => self.radius.greater(points.greatest),
             None => self.radius,
         }
     }
+}
+
+/// A row's view of points that have radii of their own.
+#[derive(Clone, Copy)]
+pub(super) struct Touching<'a, T> {
+    pub around: Around<'a, T>,
+    pub points: &'a PointRadii<T>,
+}
+
+impl<T: Real> Touching<'_, T> {
+    /// Which of the points with these squared distances and these radii are neighbors.
+    #[inline(always)]
+    pub fn test<S: Simd>(&self, squares: Lanes<T, S>, radii: Lanes<T, S>) -> u32 {
+        let own = radii.all(self.around.radius);
+        squares.map(T::sqrt).le(if self.points.sum { own + radii } else { own.max(radii) })
+    }
+}
+
+impl<T: Real> Reach<T> for Touching<'_, T> {
+    #[inline(always)]
+    fn radius(&self) -> T {
+        self.around.farthest()
+    }
 
     #[inline(always)]
     fn children<S: Simd>(&self, simd: S, number: usize, squares: Lanes<T, S>) -> u32 {
-        match self.points {
-            Some(points) => self.test(points.sum, squares, Lanes::new(simd, points.below[number])),
-            None => squares.le(squares.all(self.limit)),
-        }
+        self.test(squares, Lanes::new(simd, self.points.below[number]))
     }
 
     #[inline(always)]
     fn points<S: Simd>(&self, simd: S, at: usize, squares: Lanes<T, S>) -> u32 {
-        match self.points {
-            Some(points) => self.test(points.sum, squares, Lanes::load(simd, &points.radii, at)),
-            None => squares.le(squares.all(self.limit)),
-        }
+        self.test(squares, Lanes::load(simd, &self.points.radii, at))
     }
 }

@@ -4,6 +4,7 @@ use crate::batch::{make_room, map_jobs};
 use crate::points::PointTree;
 use crate::scatter::Scatter;
 use crate::{Real, Result, Rows};
+use prefetch_index::prefetch_index;
 use std::fmt;
 use std::ops::Range;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
@@ -217,7 +218,12 @@ impl<T: Real, const D: usize> Block<T, D> {
         let start = self.indices.len();
         self.offsets.extend(found.ends.iter().map(|end| start + end));
         if detail == Detail::Indices {
-            return self.indices.extend_from_slice(found.indices());
+            self.indices.extend_from_slice(found.indices());
+            // Stores to cold memory would hold up those of the scan behind them.
+            for ahead in (0..found.len()).step_by(16) {
+                prefetch_index(&self.indices, start + 1024 + ahead);
+            }
+            return;
         }
         let pairs = |wanted: bool| if wanted { found.pairs.iter() } else { [].iter() };
         self.indices.extend(pairs(true).map(|pair| pair.j as u32));

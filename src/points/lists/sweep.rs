@@ -2,12 +2,12 @@
 //! and each of its rows scans them.
 
 use super::Pair;
-use super::cutoff::{Around, Cutoff, Rule};
+use super::cutoff::{Around, Cutoff, Rule, Touching};
 use crate::arena::Node;
 use crate::geometry::periodic::Image;
 use crate::geometry::vector::{dot, per_axis};
 use crate::points::PointTree;
-use crate::points::candidates::{Candidates, Request, Slots};
+use crate::points::candidates::{Candidates, Request, Seen, Slots};
 use crate::simd::lanes::{LANES, Lanes};
 use crate::simd::{Buffer, vectorized};
 use crate::{Aabb, Real, Result};
@@ -143,16 +143,18 @@ impl<'a, T: Real, const D: usize> Sweep<'a, T, D> {
             count_within: (detail == Detail::Count).then(|| self.rule.around(least).limit),
             ..Request::new(bounds, if close { usize::MAX } else { BUDGET })
         };
-        vectorized!(simd => work.candidates.gather(simd, self.tree, &request, &self.rule.around(greatest)))?;
-        if let Some(points) = &self.rule.points {
-            let positions = work.candidates.slots().labels;
-            let slots =
-                work.radii.room(positions.len()).iter_mut().zip(work.indices.room(positions.len()));
-            for ((radius, index), &position) in slots.zip(positions) {
-                // The gaps between images hold stale labels.
-                let position = (position as usize).min(self.tree.len());
-                (*radius, *index) = (points.radii[position], self.tree.arena.indices()[position]);
-            }
+        let around = self.rule.around(greatest);
+        let Some(points) = &self.rule.points else {
+            return work.candidates.gather_within(self.tree, &request, around.limit);
+        };
+        vectorized!(simd => work.candidates.gather(simd, self.tree, &request, Touching { around, points }))?;
+        let positions = work.candidates.slots().labels;
+        let slots =
+            work.radii.room(positions.len()).iter_mut().zip(work.indices.room(positions.len()));
+        for ((radius, index), &position) in slots.zip(positions) {
+            // The gaps between images hold stale labels.
+            let position = (position as usize).min(self.tree.len());
+            (*radius, *index) = (points.radii[position], self.tree.arena.indices()[position]);
         }
         Some(())
     }
@@ -252,18 +254,20 @@ struct Row<'a, T, const D: usize> {
 }
 
 impl<T: Real, const D: usize> Row<'_, T, D> {
-    /// Shows `hit` the mask of the neighbors in each vector of slots.
+    /// Shows `hit` each vector of slots with the mask of its neighbors.
     #[inline(always)]
-    fn neighbors<S: Simd>(&self, simd: S, mut hit: impl FnMut(usize, u32)) {
-        let mut allowed = self.allowed;
+    fn neighbors<S: Simd>(&self, simd: S, mut hit: impl FnMut(Seen<T, S>, u32)) {
+        let (mut allowed, around, limit) =
+            (self.allowed, self.around, Lanes::splat(simd, self.around.limit));
         // Two loops, so that the usual one has no branch on the rule.
-        match self.around.points {
+        match around.points {
             None => self.slots.scan(
                 simd,
                 self.point,
                 #[inline(always)]
-                |at, squares, _| {
-                    hit(at, allowed as u32 & squares.le(squares.all(self.around.limit)));
+                |seen| {
+                    let near = seen.squares.le(limit);
+                    hit(seen, allowed as u32 & near);
                     allowed >>= LANES;
                 },
             ),
@@ -271,16 +275,10 @@ impl<T: Real, const D: usize> Row<'_, T, D> {
                 simd,
                 self.point,
                 #[inline(always)]
-                |at, squares, _| {
-                    hit(
-                        at,
-                        allowed as u32
-                            & self.around.test(
-                                points.sum,
-                                squares,
-                                Lanes::load(simd, self.radii, at),
-                            ),
-                    );
+                |seen| {
+                    let near = Touching { around, points }
+                        .test(seen.squares, Lanes::load(simd, self.radii, seen.at));
+                    hit(seen, allowed as u32 & near);
                     allowed >>= LANES;
                 },
             ),
@@ -304,13 +302,9 @@ impl<T: Real, const D: usize> Row<'_, T, D> {
         self.neighbors(
             simd,
             #[inline(always)]
-            |at, mask| {
-                let values = if as_slots {
-                    Lanes::counting(simd, at)
-                } else {
-                    Lanes::load(simd, self.slots.labels, at)
-                };
-                values.store_kept(mask, out, end);
+            |seen, mask| {
+                if as_slots { Lanes::counting(simd, seen.at) } else { seen.labels }
+                    .store_kept(mask, out, end);
                 end += mask.count_ones() as usize;
             },
         );

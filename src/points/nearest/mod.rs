@@ -175,6 +175,8 @@ impl<T: Real, const D: usize> PointTree<T, D> {
 
 /// Keeps the best of the points that it is offered. Both methods must be `#[inline(always)]`.
 trait Keeper<T> {
+    const WANTS_ONE: bool = false;
+
     /// The squared distance and position past which no point is wanted.
     fn bound(&self) -> (T, u32);
 
@@ -185,6 +187,8 @@ trait Keeper<T> {
 struct Closest<T>(T, u32);
 
 impl<T: Real> Keeper<T> for Closest<T> {
+    const WANTS_ONE: bool = true;
+
     #[inline(always)]
     fn bound(&self) -> (T, u32) {
         (self.0, self.1)
@@ -212,6 +216,8 @@ struct NearestSearch<'a, 'f, T, S, K, const D: usize> {
 impl<T: Real, S: Simd, K: Keeper<T>, const D: usize> Search<T, S, D>
     for NearestSearch<'_, '_, T, S, K, D>
 {
+    const WANTS_ONE: bool = K::WANTS_ONE;
+
     #[inline(always)]
     fn lower_bounds(&self, node: &Node<T, D>) -> Lanes<T, S> {
         self.probe.nearest(node)
@@ -227,9 +233,11 @@ impl<T: Real, S: Simd, K: Keeper<T>, const D: usize> Search<T, S, D>
         prefetch_index(self.indices, leaf.start);
         prefetch_index(self.indices, leaf.end - 1);
         let (probe, bound) = (&self.probe, Lanes::splat(self.probe.simd, self.keeper.bound().0));
+        // A small leaf reads its one vector twice, and so touches no more memory.
+        let second = leaf.start + if leaf.len() > LANES { LANES } else { 0 };
         let squares = [
             probe.distance_squared(self.axes, leaf.start),
-            probe.distance_squared(self.axes, leaf.start + LANES),
+            probe.distance_squared(self.axes, second),
         ];
         let used = (u64::from(u32::MAX) >> (LEAF - leaf.len())) as u32;
         let mut near = (squares[0].le(bound) | squares[1].le(bound) << LANES) & used;

@@ -8,11 +8,12 @@
 use super::best::{Best, Storage};
 use crate::arena::{Arena, LEAF, Node};
 use crate::points::PointTree;
-use crate::points::candidates::{Candidates, Request, Slots, Squared};
+use crate::points::candidates::{Candidates, Request, Seen, Slots};
 use crate::simd::lanes::Lanes;
 use crate::simd::{Bits, low_bits, vectorized};
 use crate::{Aabb, Real};
 use fearless_simd::Simd;
+use std::ops::Range;
 
 /// Where answers go. Both methods must be `#[inline(always)]`.
 pub(super) trait Answers<T> {
@@ -42,12 +43,23 @@ impl<T: Real, const D: usize> Packets<'_, T, D> {
         let mut best = Best::new(&mut storage, self.k, self.tree.repeat_square());
         // Among so many points, queries are too far apart to share candidates.
         let sparse = self.queries.len() * 64 < self.tree.len() / self.k.div_ceil(16);
+        let one = |query: usize| query..query + 1;
         let (mut guess, mut needed) = (None, [T::ZERO; LEAF]);
         for twig in twigs {
             for leaf in 0..twig.children as usize {
                 let packet = twig.positions(leaf);
                 packet.clone().for_each(|query| answers.expect(query));
                 let (mut open, mut bounds) = (low_bits(packet.len()), twig.bounds(leaf));
+                if sparse {
+                    self.tree
+                        .arena
+                        .prefetch_paths(packet.clone().map(|query| self.queries.point(query)));
+                }
+                if bounds.extent() == T::ZERO {
+                    // Equal queries have one answer.
+                    self.alone(packet, &mut best, answers);
+                    continue;
+                }
                 for _ in 0..if sparse { 0 } else { 3 } {
                     if open.count_ones() < FEWEST {
                         break;
@@ -62,7 +74,7 @@ impl<T: Real, const D: usize> Packets<'_, T, D> {
                             (failed, guess.map(|square| square * T::from_f64(self.widening())));
                     } else {
                         let lane = open.trailing_zeros() as usize;
-                        needed[lane] = self.alone(packet.start + lane, &mut best, answers);
+                        needed[lane] = self.alone(one(packet.start + lane), &mut best, answers);
                         (open, guess) =
                             (open & (open - 1), Some(needed[lane] * T::from_f64(self.spread())));
                     }
@@ -71,7 +83,7 @@ impl<T: Real, const D: usize> Packets<'_, T, D> {
                     bounds = points.fold(Aabb::empty(), |bounds, point| bounds.hull(&point));
                 }
                 for lane in Bits(open) {
-                    needed[lane] = self.alone(packet.start + lane, &mut best, answers);
+                    needed[lane] = self.alone(one(packet.start + lane), &mut best, answers);
                 }
                 guess = Some(self.next_guess(&needed[..packet.len()]));
             }
@@ -95,16 +107,17 @@ impl<T: Real, const D: usize> Packets<'_, T, D> {
         usual.lesser(most * T::from_f64(1.0 + (self.spread() - 1.0) / 3.0))
     }
 
-    /// Answers one query by a walk of its own, and returns the squared distance that it needed.
-    fn alone(&self, query: usize, best: &mut Best<T>, answers: &impl Answers<T>) -> T {
-        let point = self.queries.point(query);
+    /// Answers queries at one place by a walk of their own, and returns the squared distance needed.
+    fn alone(&self, queries: Range<usize>, best: &mut Best<T>, answers: &impl Answers<T>) -> T {
+        let point = self.queries.point(queries.start);
         if self.k == 1 {
             let closest = self.tree.closest(point, self.limit, None);
-            answers.put(query, (closest.1 != u32::MAX).then_some(closest).into_iter());
+            let found = (closest.1 != u32::MAX).then_some(closest);
+            queries.for_each(|query| answers.put(query, found.into_iter()));
             return closest.0;
         }
         self.tree.find_best(point, self.limit, None, best);
-        answers.put(query, best.found());
+        queries.for_each(|query| answers.put(query, best.found()));
         best.found().nth(self.k - 1).map_or(self.limit, |last| last.0)
     }
 }
@@ -134,8 +147,8 @@ impl<T: Real, const D: usize> Round<'_, T, D> {
             return None;
         }
         let budget = (300 + 6 * k) * (self.open.count_ones() as usize).min(8);
-        candidates.gather(simd, tree, &Request::new(self.bounds, budget), &Squared(self.square))?;
-        let (slots, mut failed) = (candidates.slots(), 0);
+        candidates.gather_within(tree, &Request::new(self.bounds, budget), self.square)?;
+        let (slots, bound, mut failed) = (candidates.slots(), Lanes::splat(simd, self.square), 0);
         // At the limit, too few neighbors is the answer.
         let enough = if self.square == limit { 0 } else { k };
         for lane in Bits(self.open) {
@@ -153,10 +166,10 @@ impl<T: Real, const D: usize> Round<'_, T, D> {
                 simd,
                 point,
                 #[inline(always)]
-                |at, distances, _| {
-                    let near = distances.le(distances.all(self.square));
-                    distances.store_kept(near, squares, len);
-                    Lanes::load(simd, slots.labels, at).store_kept(near, positions, len);
+                |seen| {
+                    let near = seen.squares.le(bound);
+                    seen.squares.store_kept(near, squares, len);
+                    seen.labels.store_kept(near, positions, len);
                     len += near.count_ones() as usize;
                 },
             );
@@ -186,11 +199,9 @@ fn closest_slot<T: Real, S: Simd, const D: usize>(
         simd,
         point,
         #[inline(always)]
-        |at, squares, image| {
-            let labels = Lanes::load(simd, slots.labels, at);
+        |Seen { squares, labels, shifted, .. }| {
             // Positions only rise within one image.
-            let earlier_tie =
-                if image.shifted { squares.eq(least) & labels.lt(positions) } else { 0 };
+            let earlier_tie = if shifted { squares.eq(least) & labels.lt(positions) } else { 0 };
             let better = squares.lt(least) | earlier_tie;
             (least, positions) = (squares.select(better, least), labels.select(better, positions));
         },
