@@ -116,13 +116,13 @@ impl<T: Real, const D: usize> Arena<T, D> {
     /// The index at each position, with the spare places.
     #[inline(always)]
     pub fn indices(&self) -> &[u32] {
-        &self.order[..self.len + LEAF]
+        &self.order
     }
 
     /// `D` columns from `first`, with their spare places.
     #[inline(always)]
     pub fn axes(&self, first: usize) -> [&[T]; D] {
-        let stride = self.len + LEAF;
+        let stride = self.order.len();
         per_axis!(|axis| &self.columns[(first + axis) * stride..][..stride])
     }
 

@@ -31,7 +31,7 @@ impl<T: Real, const D: usize> Arena<T, D> {
     #[inline(always)]
     pub fn walk(&self, mut visit: impl FnMut(&Node<T, D>, usize) -> Option<u32>) -> Option<()> {
         let (mut stack, mut height) = ([(0, 0); MAX_HEIGHT], 0);
-        let mut number = self.nodes.len() - 1;
+        let Some(mut number) = self.nodes.len().checked_sub(1) else { return Some(()) };
         loop {
             let node = &self.nodes[number];
             let children = visit(node, number)? & if node.is_twig { 0 } else { node.used() };
@@ -50,7 +50,7 @@ impl<T: Real, const D: usize> Arena<T, D> {
     /// Shows `search` every leaf that may hold a wanted item, nearest child first.
     #[inline(always)]
     pub fn search<S: Simd, F: Search<T, S, D>>(&self, simd: S, search: &mut F) {
-        let mut node = &self.nodes[self.nodes.len() - 1];
+        let Some(mut node) = self.nodes.last() else { return };
         let mut measures = search.lower_bounds(node);
         let mut children = node.used() & wanted(simd, node, measures, search.bound());
         let (mut stack, mut height) = ([(node, 0, [T::ZERO; LANES]); MAX_HEIGHT], 0);
@@ -88,7 +88,8 @@ impl<T: Real, const D: usize> Arena<T, D> {
     /// Starts loading the nodes and the leaf nearest to each of at most [`LEAF`] points. They descend
     /// together, so that their cache misses overlap.
     pub fn prefetch_paths(&self, points: impl ExactSizeIterator<Item = [T; D]> + Clone) {
-        let (mut numbers, mut at_leaves) = ([self.nodes.len() - 1; LEAF], self.len == 0);
+        let (mut numbers, mut at_leaves) =
+            ([self.nodes.len().saturating_sub(1); LEAF], self.len == 0);
         vectorized!(simd => {
             while !at_leaves {
                 for (number, point) in numbers.iter_mut().zip(points.clone()) {

@@ -141,22 +141,15 @@ impl<T: Real, const D: usize> Candidates<T, D> {
     ) -> Option<()> {
         (self.len, self.counted) = (0, 0);
         self.copies.clear();
-        self.add_image(
-            tree,
-            request,
-            reach,
-            Probe { simd, bounds: request.bounds, image: Image::HOME },
-        )?;
-        self.home = self.len;
-        for image in tree.copies(&request.bounds, reach.radius(), false) {
+        for image in tree.images(&request.bounds, reach.radius()) {
             if request.half && image.shift < [0; D] {
                 continue;
             }
             let start = self.len;
-            let probe =
-                Probe { simd, bounds: request.bounds, image: Image { shifted: true, ..image } };
-            self.add_image(tree, request, reach, probe)?;
-            if self.len > start {
+            self.add_image(tree, request, reach, Probe { simd, bounds: request.bounds, image })?;
+            if !image.shifted {
+                self.home = self.len;
+            } else if self.len > start {
                 self.copies.push((image, start..self.len));
             }
         }

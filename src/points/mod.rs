@@ -224,10 +224,16 @@ impl<T: Real, const D: usize> PointTree<T, D> {
         )
     }
 
+    /// The tree itself, then its [`copies`](Self::copies).
+    #[inline(always)]
+    fn images(&self, bounds: &Aabb<T, D>, radius: T) -> impl Iterator<Item = Image<T, D>> {
+        std::iter::once(Image::HOME).chain(self.copies(bounds, radius, false))
+    }
+
     /// The twigs in runs of about `points` points. The runs do not depend on the thread count.
     fn jobs(&self, points: usize) -> impl Iterator<Item = &[Node<T, D>]> {
         let twigs = self.arena.twigs();
-        twigs.chunks((twigs.len() * points).div_ceil(self.len().max(1)))
+        twigs.chunks((twigs.len() * points).div_ceil(self.len().max(1)).max(1))
     }
 }
 

@@ -260,8 +260,7 @@ impl<T: Real, const D: usize> PointTree<T, D> {
         radius: T,
         sink: &mut impl Sink<T, D>,
     ) {
-        self.select_in(simd, volume, &Image::HOME, sink);
-        for image in self.copies(bounds, radius, false) {
+        for image in self.images(bounds, radius) {
             self.select_in(simd, volume, &image, sink);
         }
     }

@@ -3,9 +3,9 @@
 use super::span::{Span, Verdict};
 use crate::geometry::morton::Brick;
 use crate::geometry::vector::{per_axis, reach};
-use crate::simd::{self, Bits, inlined};
+use crate::simd::{self, Bits, inlined, vectorized};
 use crate::{Aabb, Grid, State};
-use fearless_simd::{Level, dispatch, f64x8, mask64x8, prelude::*};
+use fearless_simd::{Level, f64x8, mask64x8, prelude::*};
 use std::ops::{BitAnd, BitOr, Not};
 
 /// A lattice of up to 64 cells in Morton order, given by the walls along each axis.
@@ -159,7 +159,7 @@ impl<const D: usize> Block<D> {
     /// The kernel's two masks, inside and outside, for all cells.
     #[inline]
     pub(crate) fn test(&self, kernel: &impl Kernel<D>) -> [u64; 2] {
-        dispatch!(self.level, simd => self.test_with(simd, kernel))
+        vectorized!(at self.level, simd => self.test_with(simd, kernel))
     }
 
     #[inline(always)]

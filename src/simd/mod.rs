@@ -17,8 +17,6 @@ use std::sync::atomic::{AtomicU8, Ordering::Relaxed};
 pub enum SimdLevel {
     /// What every CPU of the target has: SSE2 on x86-64, NEON on AArch64.
     Baseline,
-    /// x86-64-v2.
-    Sse4,
     /// x86-64-v3.
     Avx2,
     /// AVX-512 as on Ice Lake, Zen 4 and later.
@@ -28,7 +26,7 @@ pub enum SimdLevel {
 static LIMIT: AtomicU8 = AtomicU8::new(SimdLevel::Avx512 as u8);
 
 impl SimdLevel {
-    const ALL: [Self; 4] = [Self::Baseline, Self::Sse4, Self::Avx2, Self::Avx512];
+    const ALL: [Self; 3] = [Self::Baseline, Self::Avx2, Self::Avx512];
 
     /// The levels that this CPU has, lowest first.
     pub fn available() -> impl DoubleEndedIterator<Item = Self> {
@@ -49,13 +47,11 @@ impl SimdLevel {
     fn token(self) -> Option<Level> {
         match self {
             Self::Baseline => Some(Level::baseline()),
-            #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
-            Self::Sse4 => Level::new().as_sse4_2().map(Level::Sse4_2),
-            #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+            #[cfg(target_arch = "x86_64")]
             Self::Avx2 => Level::new().as_avx2().map(Level::Avx2),
-            #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+            #[cfg(target_arch = "x86_64")]
             Self::Avx512 => Level::new().as_avx512().map(Level::Avx512),
-            #[cfg(not(any(target_arch = "x86", target_arch = "x86_64")))]
+            #[cfg(not(target_arch = "x86_64"))]
             _ => None,
         }
     }
@@ -71,10 +67,32 @@ fn limited_level() -> Level {
     SimdLevel::current().token().unwrap_or(Level::baseline())
 }
 
-/// Evaluates an expression with the instructions of the level in use.
+/// Evaluates an expression with the instructions of the level in use, or of a given one.
+///
+/// Unlike `fearless_simd::dispatch!`, this leaves out SSE4.2: few CPUs stop there, and every user
+/// would pay for it in compile time.
 macro_rules! vectorized {
+    (@with $token:ident, $simd:pat => $body:expr) => {{
+        let $simd = $token;
+        fearless_simd::Simd::vectorize($token, #[inline(always)] || $body)
+    }};
+    (at $level:expr, $simd:pat => $body:expr) => {
+        match $level {
+            #[cfg(target_arch = "x86_64")]
+            fearless_simd::Level::Avx512(token) => $crate::simd::vectorized!(@with token, $simd => $body),
+            #[cfg(target_arch = "x86_64")]
+            fearless_simd::Level::Avx2(token) => $crate::simd::vectorized!(@with token, $simd => $body),
+            #[cfg(target_arch = "x86_64")]
+            level => {
+                let token = level.as_sse2().expect("x86-64 has SSE2");
+                $crate::simd::vectorized!(@with token, $simd => $body)
+            }
+            #[cfg(not(target_arch = "x86_64"))]
+            level => fearless_simd::dispatch!(level, $simd => $body),
+        }
+    };
     ($simd:pat => $body:expr) => {
-        fearless_simd::dispatch!($crate::simd::level(), $simd => $body)
+        $crate::simd::vectorized!(at $crate::simd::level(), $simd => $body)
     };
 }
 pub(crate) use vectorized;
