@@ -55,7 +55,7 @@ impl<T: Real> Rule<T> {
         let greatest =
             |radii: &[T]| radii.iter().fold(T::ZERO, |most, &radius| most.greater(radius));
         let of_points = |radii: &[T], sum: bool| -> Result<_> {
-            let radii = by_position(points, radii)?;
+            let radii = by_position("point", points, radii)?;
             Ok(Some(PointRadii {
                 sum,
                 below: points.arena.greatest_below(&radii),
@@ -63,13 +63,14 @@ impl<T: Real> Rule<T> {
                 radii,
             }))
         };
+        let row = if std::ptr::eq(rows, points) { "point" } else { "query" };
         let (fixed, rows, of_points) = match cutoff {
             Cutoff::Fixed(radius) => {
                 (check_length("cutoff", radius).map(|()| radius)?, Vec::new(), None)
             }
-            Cutoff::PerQuery(radii) => (T::ZERO, by_position(rows, radii)?, None),
-            Cutoff::Max(a, b) => (T::ZERO, by_position(rows, a)?, of_points(b, false)?),
-            Cutoff::Sum(a, b) => (T::ZERO, by_position(rows, a)?, of_points(b, true)?),
+            Cutoff::PerQuery(radii) => (T::ZERO, by_position(row, rows, radii)?, None),
+            Cutoff::Max(a, b) => (T::ZERO, by_position(row, rows, a)?, of_points(b, false)?),
+            Cutoff::Sum(a, b) => (T::ZERO, by_position(row, rows, a)?, of_points(b, true)?),
         };
         let rule = Self { fixed: (fixed, fixed.squared_limit()), rows, points: of_points };
         points
@@ -94,10 +95,14 @@ impl<T: Real> Rule<T> {
     }
 }
 
-fn by_position<T: Real, const D: usize>(tree: &PointTree<T, D>, radii: &[T]) -> Result<Vec<T>> {
+fn by_position<T: Real, const D: usize>(
+    name: &'static str,
+    tree: &PointTree<T, D>,
+    radii: &[T],
+) -> Result<Vec<T>> {
     require_length("the array of radii", radii.len(), tree.len())?;
     for (index, &radius) in radii.iter().enumerate() {
-        check_length("point", radius).map_err(|error| error.at(index))?;
+        check_length(name, radius).map_err(|error| error.at(index))?;
     }
     Ok(tree.order().iter().map(|&index| radii[index as usize]).chain([T::ZERO; LEAF]).collect())
 }
