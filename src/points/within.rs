@@ -48,7 +48,7 @@ trait Sink<T, const D: usize> {
 }
 
 impl<T: Real, const D: usize> PointTree<T, D> {
-    /// The indices of the points within `radius` of `query`, in the tree's order.
+    /// The indices of the points within `radius` of `query`, in no particular order.
     ///
     /// # Errors
     /// The radius is negative, or a value is not finite or out of range.
@@ -95,7 +95,7 @@ impl<T: Real, const D: usize> PointTree<T, D> {
         Ok(self.count(&ball, &Aabb::at(ball.center), radius))
     }
 
-    /// The indices of the points in the closed box `query`, in the tree's order.
+    /// The indices of the points in the closed box `query`, in no particular order.
     ///
     /// # Errors
     /// The box is inverted, not finite or out of range.
@@ -141,7 +141,7 @@ impl<T: Real, const D: usize> PointTree<T, D> {
         answer_plainly(queries, GRAIN, |query| self.count_in_box(query))
     }
 
-    /// The indices of the points that `shape` contains, in the tree's order.
+    /// The indices of the points that `shape` contains, in no particular order.
     ///
     /// # Errors
     /// The shape has a bad parameter, or is unbounded in a periodic tree.

@@ -4,14 +4,6 @@ use crate::samples::*;
 use std::array::from_fn;
 use zoctree::*;
 
-/// Asserts that `found` has the `expected` indices and, in open space, the tree's order.
-fn assert_found<T: Real, const D: usize>(tree: &PointTree<T, D>, found: &[u32], expected: &[u32]) {
-    assert_eq!(rising(found.iter().copied()), expected);
-    if tree.periodic_box().is_none() {
-        assert!(tree.order().iter().filter(|j| expected.binary_search(j).is_ok()).eq(found));
-    }
-}
-
 property!(60, a_ball_holds_what_a_plain_loop_finds);
 fn a_ball_holds_what_a_plain_loop_finds<T: Real, const D: usize>(random: &mut Random) {
     let sample = Sample::<T, D>::any(random);
@@ -21,7 +13,7 @@ fn a_ball_holds_what_a_plain_loop_finds<T: Real, const D: usize>(random: &mut Ra
         let radius = pick(random, &[usual, usual, T::ZERO, T::from_f64(0.7)]);
         let row = plain.row(0, query, &|_| radius);
         tree.within_into(query, radius, &mut reused).unwrap();
-        assert_found(tree, &reused, &Vec::from_iter(row.iter().map(|pair| pair.j as u32)));
+        assert_eq!(rising(reused.clone()), Vec::from_iter(row.iter().map(|pair| pair.j as u32)));
         assert_eq!(tree.within(query, radius).unwrap(), reused);
         assert_eq!(tree.count_within(query, radius).unwrap(), row.len());
 
@@ -45,7 +37,10 @@ fn a_box_holds_what_a_plain_loop_finds<T: Real, const D: usize>(random: &mut Ran
         (tree.in_box_batch(&boxes).unwrap(), tree.count_in_box_batch(&boxes).unwrap());
     assert_eq!((rows.len(), counts.len()), (boxes.len(), boxes.len()));
     for ((query, row), count) in boxes.iter().zip(rows.iter()).zip(counts) {
-        assert_found(&tree, row, &plain.inside(&Aabb::new(widen(query.min), widen(query.max))));
+        assert_eq!(
+            rising(row.to_vec()),
+            plain.inside(&Aabb::new(widen(query.min), widen(query.max)))
+        );
         assert_eq!(tree.in_box(query).unwrap(), row);
         assert_eq!((tree.count_in_box(query).unwrap(), count), (row.len(), row.len()));
         let mut visited = Vec::new();
@@ -71,7 +66,7 @@ fn a_shape_holds_the_points_that_it_contains<T: Real, const D: usize>(random: &m
     let rows = tree.in_shape_batch(&shapes).unwrap();
     assert_eq!(rows.len(), shapes.len());
     for (shape, row) in shapes.iter().zip(rows.iter()) {
-        assert_found(&tree, row, &plain.inside(shape));
+        assert_eq!(rising(row.to_vec()), plain.inside(shape));
         assert_eq!(tree.in_shape(shape).unwrap(), row);
         assert_eq!(tree.count_in_shape(shape).unwrap(), row.len());
         let mut visited = Vec::new();
