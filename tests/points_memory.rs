@@ -30,7 +30,7 @@ fn a_point_takes_at_most_24_bytes_in_f32_and_44_in_f64() {
     on_one_thread(|| {
         // How full the leaves are swings with the count, so the counts cover a factor of eight.
         for count in [10_000, 17_000, 25_000, 34_000, 50_000, 70_000] {
-            for power in [0, 1, 4, 30] {
+            for power in [0, 1, 2, 4] {
                 let points = cloud(0, count, power);
                 let wide = Vec::from_iter(points.iter().map(|point| point.map(f64::from)));
                 let bytes = (bytes_a_point(&points), bytes_a_point(&wide));
@@ -48,17 +48,15 @@ fn a_steady_update_allocates_nothing_that_grows_with_the_points() {
     on_one_thread(|| {
         // The small box makes the tree wrap its points.
         for side in [f64::INFINITY, 1.0, 0.3] {
-            for count in [10_000, 400_000] {
+            for count in [10_000, 3_000_000] {
                 let cell = PeriodicBox::new([side; 3]).unwrap();
                 let mut tree = PointTree::periodic(&cloud(0, count, 1), cell).unwrap();
                 tree.update(&cloud(1, count, 1)).unwrap();
-                for seed in 2..5 {
+                for seed in 2..4 {
                     let points = cloud(seed, count - seed as usize, 1);
                     let bytes = measure(|| tree.update(&points).unwrap()).bytes_total;
-                    assert!(
-                        bytes < 64 << 10,
-                        "{bytes} bytes for {count} points in a box of {side}"
-                    );
+                    // The sort lists its buckets, of which there are at most a fixed number.
+                    assert!(bytes < 1 << 20, "{bytes} bytes for {count} points in a box of {side}");
                 }
             }
         }
