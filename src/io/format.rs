@@ -1,7 +1,7 @@
 //! The one table of extensions.
 
 use super::error::{Error, Result, quoted};
-use Role::{Input, Points, States, Tree};
+use Role::{Input, Neighbors, Points, States, Tree};
 use std::path::Path;
 
 /// A kind of file.
@@ -38,6 +38,8 @@ pub enum Role {
     Tree,
     /// To write a state for each point.
     States,
+    /// To write pairs of neighbors.
+    Neighbors,
 }
 
 const EXTENSIONS: &[(&str, Format, &[Role])] = &[
@@ -45,8 +47,8 @@ const EXTENSIONS: &[(&str, Format, &[Role])] = &[
     ("zoct", Format::Zoct, &[Input, Tree]),
     ("df", Format::Df, &[Input, Tree]),
     ("dfp", Format::PackedDf, &[Input, Tree]),
-    ("npy", Format::Npy, &[Input, Points, States]),
-    ("csv", Format::Table, &[Input, Points, States]),
+    ("npy", Format::Npy, &[Input, Points, States, Neighbors]),
+    ("csv", Format::Table, &[Input, Points, States, Neighbors]),
     ("tsv", Format::Table, &[Input, Points]),
     ("txt", Format::Table, &[Input, Points]),
     ("xyz", Format::Table, &[Input, Points]),
@@ -73,6 +75,7 @@ impl Format {
             Points => "read points from",
             Tree => "write a tree to",
             States => "write the states of points to",
+            Neighbors => "write neighbors to",
         };
         let file = match &*extension {
             "" => "a file with no extension".to_owned(),

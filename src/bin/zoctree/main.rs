@@ -3,6 +3,7 @@
 mod args;
 mod command;
 mod output;
+mod periodic;
 mod progress;
 mod report;
 mod source;

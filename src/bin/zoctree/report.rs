@@ -91,11 +91,11 @@ pub fn point<const D: usize>(point: [f64; D]) -> String {
     point.map(number).join(",")
 }
 
-fn number(value: f64) -> String {
+pub fn number(value: f64) -> String {
     format!("{value:?}").trim_end_matches(".0").to_owned()
 }
 
 /// Seven significant digits.
-fn rounded(value: f64) -> String {
+pub fn rounded(value: f64) -> String {
     number(format!("{value:.6e}").parse().unwrap_or(value))
 }

@@ -1,5 +1,6 @@
 mod build;
 mod info;
+mod neighbors;
 mod query;
 
 use crate::report::Report;
@@ -13,6 +14,8 @@ pub enum Command {
     Info(info::Info),
     /// Classify points as full, partial or empty against a solid
     Query(query::Query),
+    /// Find each point's nearest neighbors, or all pairs within a distance
+    Neighbors(neighbors::Neighbors),
 }
 
 impl Command {
@@ -21,6 +24,7 @@ impl Command {
             Self::Build(build) => build.run(),
             Self::Info(info) => info.run(),
             Self::Query(query) => query.run(),
+            Self::Neighbors(neighbors) => neighbors.run(),
         }
     }
 }

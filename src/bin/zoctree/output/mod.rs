@@ -1,8 +1,10 @@
 //! Output files. All are checked before the work starts, and none is replaced until all are whole.
 
+mod pairs;
 mod picture;
 mod tree;
 
+pub use pairs::PairTable;
 pub use tree::TreeOutputs;
 
 use crate::report::Report;

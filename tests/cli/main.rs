@@ -1,6 +1,10 @@
 //! The program, run as a user runs it.
 #![cfg(feature = "cli")]
 
+#[path = "../common/mod.rs"]
+mod common;
+mod neighbors;
+
 use serde_json::{Value, json};
 use std::path::{Path, PathBuf};
 use std::process::Command;
@@ -185,10 +189,10 @@ fn a_closed_pipe_is_not_a_failure() {
 
 #[test]
 fn the_example_scenes_draw_alike_on_any_number_of_threads() {
-    let part = include_str!("../examples/scenes/part.toml");
+    let part = include_str!("../../examples/scenes/part.toml");
     let folder = Folder::with(&[
         ("part.toml", part),
-        ("wrench.toml", include_str!("../examples/scenes/wrench.toml")),
+        ("wrench.toml", include_str!("../../examples/scenes/wrench.toml")),
     ]);
     for input in ["part.toml --cut", "part.toml --slice y -o a.svg", "wrench.toml -o a.svg"] {
         let [one, two] = [1, 2].map(|threads| {
