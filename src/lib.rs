@@ -41,3 +41,8 @@ pub use region::{
 };
 pub use shape::{Capsule, Cone, Cylinder, HalfSpace, Polygon, Scene, Sdf, Shape, Torus};
 pub use simd::SimdLevel;
+
+/// Runs the examples of the manual as tests.
+#[cfg(doctest)]
+#[doc = include_str!("../docs/points.md")]
+struct PointsManual;
