@@ -13,7 +13,7 @@ fn main() {
         println!("cargo::rustc-link-lib={library}");
     }
     nanoflann();
-    kiddo();
+    native();
     vesin();
 }
 
@@ -25,8 +25,10 @@ fn nanoflann() {
 }
 
 /// Runs a second Cargo, since `target-cpu` would otherwise reach every crate in the program.
-fn kiddo() {
-    for input in ["native/src", "native/Cargo.toml", "native/Cargo.lock", "src/table.rs"] {
+fn native() {
+    for input in
+        ["native/src", "native/Cargo.toml", "native/Cargo.lock", "src/table.rs", "src/collide.rs"]
+    {
         require(Path::new(input));
     }
     let status = Command::new(env::var_os("CARGO").expect("set by Cargo"))
@@ -41,9 +43,12 @@ fn kiddo() {
     link_shared(&local("native/release"), "zoctree_peers_native");
 
     let lock = fs::read_to_string("native/Cargo.lock").expect("a readable lock file");
-    let (_, entry) = lock.split_once("name = \"kiddo\"").expect("kiddo's entry");
-    let version = entry.split('"').nth(1).expect("kiddo's version");
-    println!("cargo::rustc-env=KIDDO_VERSION={version}");
+    for name in ["kiddo", "parry3d", "rstar"] {
+        // The last entry is the newest: parry3d brings an older rstar of its own.
+        let (_, entry) = lock.rsplit_once(&format!("name = \"{name}\"")).expect("an entry");
+        let version = entry.split('"').nth(1).expect("a version");
+        println!("cargo::rustc-env={}_VERSION={version}", name.to_uppercase());
+    }
 }
 
 fn vesin() {

@@ -3,6 +3,7 @@
 #include <nanovdb/util/OpenToNanoVDB.h>
 #include <openvdb/io/Stream.h>
 #include <openvdb/openvdb.h>
+#include <openvdb/tools/Prune.h>
 #include <tbb/global_control.h>
 
 #include <algorithm>
@@ -122,6 +123,18 @@ Mask* peer_vdb_sphere(const double* center, double radius, uint32_t depth) noexc
         mask->tree().root().addChild(node);
       }
   return new Mask(mask);
+}
+
+// `op` is a `VdbOp`.
+Mask* peer_vdb_boolean(const Mask* a, const Mask* b, uint32_t op) noexcept {
+  Mask result = (*a)->deepCopy();
+  auto& tree = result->tree();
+  // Keeping active tiles whole spares the pruning from merging them again.
+  if (op == 0) tree.topologyUnion((*b)->tree(), /*preserveTiles=*/true);
+  if (op == 1) tree.topologyIntersection((*b)->tree());
+  if (op == 2) tree.topologyDifference((*b)->tree());
+  openvdb::tools::prune(tree, false, /*threaded=*/false);
+  return new Mask(result);
 }
 
 uint64_t peer_vdb_active_voxels(const Mask* mask) noexcept { return (*mask)->activeVoxelCount(); }

@@ -2,14 +2,20 @@
 //!
 //! Each peer runs on one thread, and loops over a batch in its own code. Run `setup.sh` first.
 
+mod boxes;
+mod collide;
 mod points;
 mod table;
 mod vdb;
 mod vesin;
+mod voxels;
 
+pub use boxes::PeerBoxes;
+pub use collide::{BoxPeer, PeerPose, PoseRoute, Refit, SphereRoute};
 pub use points::{Float, PeerTree, PointPeer, PointSearch};
-pub use vdb::{NanoMask, VdbMask, VdbStream};
+pub use vdb::{NanoMask, VdbMask, VdbOp, VdbStream};
 pub use vesin::{VESIN_VERSION, vesin_half_list};
+pub use voxels::ParryVoxels;
 
 use std::ffi::{CStr, c_char};
 

@@ -9,6 +9,7 @@ type Handle = *mut c_void;
 unsafe extern "C" {
     fn peer_vdb_version() -> *const c_char;
     fn peer_vdb_sphere(center: &[f64; 3], radius: f64, depth: u32) -> Handle;
+    fn peer_vdb_boolean(a: Handle, b: Handle, op: VdbOp) -> Handle;
     fn peer_vdb_active_voxels(mask: Handle) -> u64;
     fn peer_vdb_bytes(mask: Handle) -> u64;
     fn peer_vdb_free(mask: Handle);
@@ -27,6 +28,18 @@ unsafe extern "C" {
     fn peer_nano_first_active(grid: Handle, rays: *const [f32; 6], count: usize, out: *mut f32);
 }
 
+/// One of OpenVDB's topology operations.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[repr(u32)]
+pub enum VdbOp {
+    /// In either mask.
+    Union,
+    /// In both.
+    Intersection,
+    /// In the first only.
+    Difference,
+}
+
 /// An OpenVDB `MaskGrid`.
 pub struct VdbMask(Handle);
 
@@ -40,6 +53,11 @@ impl VdbMask {
     pub fn sphere(center: [f64; 3], radius: f64, depth: u32) -> Self {
         assert!(depth <= 16, "depth {depth} would not fit in memory");
         Self(unsafe { peer_vdb_sphere(&center, radius, depth) })
+    }
+
+    /// Copies this mask, combines it with another of the same depth, and prunes the result.
+    pub fn boolean(&self, other: &Self, op: VdbOp) -> Self {
+        Self(unsafe { peer_vdb_boolean(self.0, other.0, op) })
     }
 
     /// The number of active voxels, counting those in tiles.

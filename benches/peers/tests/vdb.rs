@@ -3,7 +3,7 @@
 use std::array::from_fn;
 
 use rand::{RngExt, SeedableRng, rngs::Xoshiro256PlusPlus};
-use zoctree_peers::{NanoMask, VdbMask};
+use zoctree_peers::{NanoMask, VdbMask, VdbOp};
 
 // The ball pokes out of the cube, so clipping is tested too.
 const CENTER: [f64; 3] = [0.45, 0.5, 0.7];
@@ -84,4 +84,33 @@ fn rays_stop_at_the_first_active_voxel() {
         assert!(exact[i] == first || (exact[i] - first).abs() < 1e-4, "{ray:?}");
         assert!(inexact[i] >= first - 1e-4, "{ray:?}");
     }
+}
+
+#[test]
+fn booleans_match_a_plain_loop() {
+    let (depth, center, radius) = (6, [0.7, 0.4, 0.45], 0.35);
+    let (a, b) = (VdbMask::sphere(CENTER, RADIUS, depth), VdbMask::sphere(center, radius, depth));
+    let side = 1 << depth;
+    let points: Vec<[f32; 3]> = (0..side * side * side)
+        .map(|i| [i % side, i / side % side, i / side / side])
+        .map(|voxel| voxel.map(|i| (i as f32 + 0.5) / side as f32))
+        .collect();
+    let dense = |mask: &VdbMask| {
+        let mut out = vec![0; points.len()];
+        NanoMask::from(mask).classify(&points, &mut out);
+        out
+    };
+    let (in_a, in_b) = (dense(&a), dense(&b));
+    for op in [VdbOp::Union, VdbOp::Intersection, VdbOp::Difference] {
+        let combine = |(a, b): (&u8, &u8)| match op {
+            VdbOp::Union => a | b,
+            VdbOp::Intersection => a & b,
+            VdbOp::Difference => a & !b,
+        };
+        let expected: Vec<_> = in_a.iter().zip(&in_b).map(combine).collect();
+        let result = a.boolean(&b, op);
+        assert!(dense(&result) == expected, "{op:?}");
+        assert_eq!(result.active_voxels(), expected.iter().map(|&on| u64::from(on)).sum());
+    }
+    assert!(dense(&a) == in_a && dense(&b) == in_b);
 }
