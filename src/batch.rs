@@ -1,8 +1,36 @@
 //! Running many queries on the caller's rayon pool.
 
-use crate::Result;
+use crate::{Aabb, Error, Real, Result};
 use rayon::prelude::*;
 use std::ops::Index;
+
+/// The default limit on a result's size.
+pub(crate) const DEFAULT_MAX_BYTES: u64 = 8 << 30;
+/// A list that outgrows this many bytes is counted before it is continued.
+pub(crate) const UNCOUNTED_BYTES: u64 = 1 << 30;
+
+pub(crate) fn too_large(limit: u64) -> Error {
+    Error::ResultTooLarge {
+        limit,
+        advice: "count or visit the matches instead, as `count_pairs` and `for_each_pair` do",
+    }
+}
+
+/// Refuses rows of indices that would pass the default limit. `count` is asked only if `queries`
+/// rows of the `longest` possible could.
+pub(crate) fn check_rows(
+    queries: usize,
+    longest: usize,
+    count: impl FnOnce() -> Result<Vec<usize>>,
+) -> Result<()> {
+    let fits = |indices: u64| indices <= DEFAULT_MAX_BYTES / 4;
+    if fits((queries as u64).saturating_mul(longest as u64))
+        || fits(count()?.iter().map(|&count| count as u64).sum())
+    {
+        return Ok(());
+    }
+    Err(too_large(DEFAULT_MAX_BYTES))
+}
 
 /// A list for each query of a batch, stored flat.
 #[derive(Clone, Debug, PartialEq)]
@@ -194,4 +222,28 @@ pub(crate) fn collect_rows<Q: Sync, T: Send>(
         rows.items.extend(part.items);
     }
     Ok(rows)
+}
+
+/// The hull of the bounds that `measure` gives for runs of items, short enough to stay in cache.
+pub(crate) fn hull_of<B: Sync, U: Real, const D: usize>(
+    items: &[B],
+    measure: impl Fn(usize, &[B]) -> Result<Aabb<U, D>> + Sync,
+) -> Result<Aabb<U, D>> {
+    const RUN: usize = 2048;
+    let piece = piece_size(items.len());
+    let join = |all: Aabb<U, D>, part: Result<Aabb<U, D>>| Ok(all.hull(&part?));
+    let parts =
+        map_jobs(items.chunks(piece).zip((0..).step_by(piece)).collect(), |(items, first)| {
+            let runs = items.chunks(RUN).zip((first..).step_by(RUN));
+            runs.map(|(items, first)| measure(first, items)).try_fold(Aabb::empty(), join)
+        });
+    parts.into_iter().try_fold(Aabb::empty(), join)
+}
+
+/// Fills `all`, which is empty, with `parts` end to end.
+pub(crate) fn join_into<T: bytemuck::Pod + Send + Sync>(parts: &[Vec<T>], all: &mut Vec<T>) {
+    resize(all, parts.iter().map(Vec::len).sum(), T::zeroed());
+    let mut rest = &mut all[..];
+    let jobs = parts.iter().map(|part| (part, rest.split_off_mut(..part.len()).expect("counted")));
+    map_jobs(jobs.collect(), |(part, room)| room.copy_from_slice(part));
 }

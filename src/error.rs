@@ -23,6 +23,9 @@ pub enum Error {
         /// The largest depth allowed.
         limit: u32,
     },
+    /// A boolean of two regions on different grids.
+    #[error("the regions are on different grids; `resample` one onto the grid of the other")]
+    DifferentGrids,
     /// A tree past its node limit.
     #[error(
         "the tree needs more than the limit of {limit} nodes; lower the depth or raise the limit"
@@ -91,7 +94,7 @@ pub enum Fault {
     Inverted,
     #[error("has a zero direction")]
     ZeroDirection,
-    #[error("is not a rotation: it stretches, shears or mirrors")]
+    #[error("is not rigid: it scales, shears or mirrors")]
     NotRigid,
     #[error("needs at least three vertices")]
     TooFewVertices,
@@ -105,7 +108,7 @@ pub enum Fault {
     Flat,
     #[error("names an axis that does not exist")]
     NoSuchAxis,
-    #[error("is more than a billion periodic boxes from the origin")]
+    #[error("is more than half a billion periodic boxes from the origin")]
     TooFarToWrap,
     #[error("reaches more than ten million periodic images")]
     TooManyImages,

@@ -19,6 +19,7 @@
 
 mod arena;
 mod batch;
+mod bodies;
 mod error;
 mod geometry;
 #[cfg(feature = "io")]
@@ -30,14 +31,15 @@ mod shape;
 mod simd;
 
 pub use batch::Rows;
+pub use bodies::{Body, BodyHit, BoxTree, PairOptions};
 pub use error::{Error, Fault, Item, Result};
 pub use geometry::{Aabb, Cell, Grid, PeriodicBox, Pose, Ray, Real, Sphere, State};
 pub use points::{
     Cutoff, ListOptions, Nearest, Neighbor, NeighborList, Pair, PointTree, VerletList,
 };
 pub use region::{
-    Bounds, BuildOptions, CellCounts, DfFormat, Hit, Interval, Node, Octree, Quadtree, Region,
-    Solid,
+    Bounds, BuildOptions, CellCounts, Contact, DfFormat, Hit, Interval, Node, Octree, Overlap,
+    Proximity, Quadtree, Region, Solid,
 };
 pub use shape::{Capsule, Cone, Cylinder, HalfSpace, Polygon, Scene, Sdf, Shape, Torus};
 pub use simd::SimdLevel;

@@ -1,5 +1,5 @@
 use super::sort::{Item, sort};
-use super::{Arena, Body, LEAF, Node};
+use super::{Arena, LEAF, Node, Stored};
 use crate::batch::{make_room, map_jobs, piece_size};
 use crate::error::{Fault, require};
 use crate::simd::lanes::{LANES, Lanes, first_lanes};
@@ -30,7 +30,7 @@ impl<T: Real, const D: usize> Arena<T, D> {
     }
 
     /// Replaces the contents, reusing all storage. `bounds` holds the bodies' centers.
-    pub fn rebuild<B: Body<T, D>>(&mut self, bodies: &[B], bounds: &Aabb<T, D>) {
+    pub fn rebuild<B: Stored<T, D>>(&mut self, bodies: &[B], bounds: &Aabb<T, D>) {
         self.len = bodies.len();
         make_room(&mut self.scratch.items, self.len);
         make_room(&mut self.order, self.len + LEAF);
@@ -40,7 +40,11 @@ impl<T: Real, const D: usize> Arena<T, D> {
         let spare = bytemuck::cast_slice_mut(&mut self.columns[..words]);
         sort(bodies, bounds, &mut self.scratch.items, spare);
         self.fill_columns(bodies);
-        self.link_nodes();
+        self.link_nodes(false);
+        // Points nested ever closer leave tiny leaves, whose nodes would outweigh the points.
+        if self.nodes.len() > 16 + self.len / 72 {
+            self.link_nodes(true);
+        }
         self.fit_bounds(B::MAX_COLUMN);
     }
 
@@ -50,7 +54,7 @@ impl<T: Real, const D: usize> Arena<T, D> {
         self.nodes.shrink_to_fit();
     }
 
-    fn fill_columns<B: Body<T, D>>(&mut self, bodies: &[B]) {
+    fn fill_columns<B: Stored<T, D>>(&mut self, bodies: &[B]) {
         let piece = piece_size(self.len);
         let mut columns: Vec<_> =
             self.columns.chunks_mut(self.len + LEAF).map(|c| c.chunks_mut(piece)).collect();
@@ -73,8 +77,9 @@ impl<T: Real, const D: usize> Arena<T, D> {
         });
     }
 
-    /// Groups the leaves into twigs, the twigs into nodes, and so on up to the root.
-    fn link_nodes(&mut self) {
+    /// Groups the leaves into twigs, the twigs into nodes, and so on up to the root. If
+    /// `packed`, neighbors in the order are joined whenever they fit, whatever their keys.
+    fn link_nodes(&mut self, packed: bool) {
         let Scratch { items, starts, cuts, groups } = &mut self.scratch;
         starts.clear();
         cuts.clear();
@@ -82,8 +87,12 @@ impl<T: Real, const D: usize> Arena<T, D> {
         while let Some(item) = items.get(position) {
             prefetch_index(&*items, position + 16 * LEAF);
             let (len, cut) = item.leaf();
-            starts.push(position as u32);
-            cuts.push(cut);
+            if !(packed
+                && starts.last().is_some_and(|&start| position + len - start as usize <= LEAF))
+            {
+                starts.push(position as u32);
+                cuts.push(cut);
+            }
             position += len;
         }
         self.nodes.clear();
@@ -94,7 +103,7 @@ impl<T: Real, const D: usize> Arena<T, D> {
             // levels of them are needed.
             if groups.len() - 1 > cuts.len().div_ceil(4).max(1) {
                 thin_levels += 1;
-                if thin_levels > 3 || cuts.len() > 256 {
+                if packed || thin_levels > 3 || cuts.len() > 256 {
                     groups.clear();
                     groups.extend((0..cuts.len() as u32).step_by(LANES).chain([cuts.len() as u32]));
                 }

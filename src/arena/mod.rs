@@ -7,10 +7,13 @@
 //!   most [`LANES`] children, whose tight bounds it holds, so one vector operation tests them all.
 //! - All leaves are equally deep. Nodes lie level by level: first the *twigs*, whose children are
 //!   leaves, and last the root.
+//! - Bodies much larger than the rest sort after them, so that they swell no small body's leaf.
 //! - Keys only order. Queries look at bounds and coordinates alone, so they are exact.
 
 mod build;
+mod keys;
 pub(crate) mod probe;
+pub(crate) mod select;
 mod sort;
 pub(crate) mod walk;
 
@@ -25,7 +28,7 @@ pub(crate) const LEAF: usize = 2 * LANES;
 const MAX_HEIGHT: usize = 18;
 
 /// What an arena holds.
-pub(crate) trait Body<T, const D: usize>: Copy + Sync {
+pub(crate) trait Stored<T, const D: usize>: Copy + Sync {
     const COLUMNS: usize;
     /// The first `D` columns are the body's lowest corner. Its highest starts at this column.
     const MAX_COLUMN: usize;
@@ -34,9 +37,18 @@ pub(crate) trait Body<T, const D: usize>: Copy + Sync {
     fn center(&self) -> [T; D];
 
     fn column(&self, column: usize) -> T;
+
+    /// The longest side of its bounds.
+    #[inline(always)]
+    fn size(&self) -> T
+    where
+        T: Real,
+    {
+        T::ZERO
+    }
 }
 
-impl<T: Real, const D: usize> Body<T, D> for [T; D] {
+impl<T: Real, const D: usize> Stored<T, D> for [T; D] {
     const COLUMNS: usize = D;
     const MAX_COLUMN: usize = 0;
 
@@ -109,8 +121,26 @@ impl<T: Real, const D: usize> Arena<T, D> {
         self.len
     }
 
+    /// The bounds of all items.
+    pub fn bounds(&self) -> Aabb<T, D> {
+        let children =
+            self.nodes.last().into_iter().flat_map(|root| (0..LANES).map(|lane| root.bounds(lane)));
+        children.fold(Aabb::empty(), |all, child| all.hull(&child))
+    }
+
     pub fn twigs(&self) -> &[Node<T, D>] {
         &self.nodes[..self.twigs]
+    }
+
+    /// The twigs in runs of about `items` items. The runs do not depend on the thread count.
+    pub fn jobs(&self, items: usize) -> impl Iterator<Item = &[Node<T, D>]> {
+        self.twigs().chunks((self.twigs * items).div_ceil(self.len.max(1)).max(1))
+    }
+
+    /// One column, with its spare places.
+    #[inline(always)]
+    pub fn column(&self, column: usize) -> &[T] {
+        &self.columns[column * self.order.len()..][..self.order.len()]
     }
 
     /// The index at each position, with the spare places.
@@ -122,8 +152,7 @@ impl<T: Real, const D: usize> Arena<T, D> {
     /// `D` columns from `first`, with their spare places.
     #[inline(always)]
     pub fn axes(&self, first: usize) -> [&[T]; D] {
-        let stride = self.order.len();
-        per_axis!(|axis| &self.columns[(first + axis) * stride..][..stride])
+        per_axis!(|axis| self.column(first + axis))
     }
 
     /// The first `D` columns at one position.

@@ -3,10 +3,9 @@
 //! A crowded cell that has used up its key is keyed again within its own bounds, so outliers and
 //! deep clusters cost a pass each and never make a large leaf.
 
-use super::{Body, LEAF};
+use super::keys::Keyer;
+use super::{LEAF, Stored};
 use crate::batch::{map_jobs, piece_size};
-use crate::geometry::morton;
-use crate::geometry::vector::per_axis;
 use crate::simd::vectorized;
 use crate::{Aabb, Real};
 use std::ops::Range;
@@ -50,24 +49,26 @@ struct Sorter<'a, B> {
 }
 
 /// Fills `items` with the leaves of `bodies` in order. `bounds` holds the bodies' centers.
-pub(super) fn sort<T: Real, B: Body<T, D>, const D: usize>(
+pub(super) fn sort<T: Real, B: Stored<T, D>, const D: usize>(
     bodies: &[B],
     bounds: &Aabb<T, D>,
     items: &mut [Item],
     spare: &mut [Item],
 ) {
-    let (piece, keyer) = (piece_size(bodies.len()), Keyer::new(&without_outliers(bodies, bounds)));
+    let (piece, keyer) = (piece_size(bodies.len()), Keyer::for_all(bodies, bounds));
     let pieces = bodies.chunks(piece).zip(spare.chunks_mut(piece)).zip((0..).step_by(piece));
     map_jobs(pieces.collect(), |((bodies, items), first): ((&[B], &mut [Item]), u32)| {
         vectorized!(_ => {
             for (offset, (item, body)) in items.iter_mut().zip(bodies).enumerate() {
-                *item = Item { key: keyer.key(body.center()), index: first + offset as u32 };
+                *item = Item { key: keyer.key_with_class(body), index: first + offset as u32 };
             }
         });
     });
     let mut sorter = Sorter { bodies, items, spare, tasks: Vec::new(), starts: Vec::new() };
-    sorter
-        .divide(Task { items: 0..bodies.len(), bits: Keyer::<T, D>::BITS, depth: 1, cut: 0 }, true);
+    sorter.divide(
+        Task { items: 0..bodies.len(), bits: keyer.bits_with_class(), depth: 1, cut: 0 },
+        true,
+    );
 
     // Large tasks share each pass among the threads. The rest are shared out whole.
     while let Some(large) = sorter.tasks.iter().position(|task| task.items.len() > piece) {
@@ -102,7 +103,7 @@ pub(super) fn sort<T: Real, B: Body<T, D>, const D: usize>(
 impl<B> Sorter<'_, B> {
     fn run<T: Real, const D: usize>(&mut self, mut task: Task, shared: bool)
     where
-        B: Body<T, D>,
+        B: Stored<T, D>,
     {
         let (items, bodies) = (&self.items[task.items.clone()], self.bodies);
         let spare = &mut self.spare[..items.len()];
@@ -217,54 +218,4 @@ fn scatter_in_parallel(
             *places[bucket(item)].next().expect("counted") = *item;
         }
     });
-}
-
-/// `bounds`, cut back to the neighborhood of all but a hundredth of a sample. A thin halo would
-/// otherwise take most of the key, and leave the core to further passes.
-fn without_outliers<T: Real, B: Body<T, D>, const D: usize>(
-    bodies: &[B],
-    bounds: &Aabb<T, D>,
-) -> Aabb<T, D> {
-    const SAMPLE: usize = 400;
-    if bodies.len() < 40 * SAMPLE {
-        return *bounds;
-    }
-    let (mut core, stride) = (*bounds, bodies.len() / SAMPLE);
-    let centers: [[T; D]; SAMPLE] =
-        std::array::from_fn(|n| bodies[n * stride + n * n % stride].center());
-    for axis in 0..D {
-        let mut values = centers.map(|center| center[axis]);
-        let mut ranked = |rank| {
-            *values.select_nth_unstable_by(rank, |a, b| (*a).into().total_cmp(&(*b).into())).1
-        };
-        (core.min[axis], core.max[axis]) = (ranked(2), ranked(SAMPLE - 3));
-    }
-    core.grown(core.extent() / T::from(2_u8)).intersection(bounds)
-}
-
-/// Makes keys within the cube around some bounds. What lies outside takes the nearest cell.
-#[derive(Clone, Copy)]
-struct Keyer<T, const D: usize> {
-    min: [T; D],
-    scale: T,
-}
-
-impl<T: Real, const D: usize> Keyer<T, D> {
-    const BITS: u32 = 30;
-    const LAST_CELL: f64 = ((1 << (Self::BITS / D as u32)) - 1) as f64;
-
-    fn new(bounds: &Aabb<T, D>) -> Self {
-        Self {
-            min: bounds.min,
-            scale: T::from_f64(Self::LAST_CELL) / bounds.extent().greater(T::TINY),
-        }
-    }
-
-    #[inline(always)]
-    fn key(&self, center: [T; D]) -> u32 {
-        morton::encode_short(per_axis!(|axis| {
-            let cell = (center[axis] - self.min[axis]) * self.scale;
-            cell.greater(T::ZERO).lesser(T::from_f64(Self::LAST_CELL)).round_small()
-        }))
-    }
 }

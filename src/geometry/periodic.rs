@@ -92,6 +92,18 @@ impl<const D: usize> PeriodicBox<D> {
         per_axis!(|a| dot(self.duals[a], widen(point)))
     }
 
+    /// The range of the fractions of the points in `bounds`.
+    #[inline(always)]
+    pub(crate) fn fractions_of<T: Real>(&self, bounds: &Aabb<T, D>) -> Aabb<f64, D> {
+        let bounds = bounds.widen();
+        let half = per_axis!(|axis| (bounds.max[axis] - bounds.min[axis]) / 2.0);
+        let (middle, spread) = (
+            self.fractions(bounds.center()),
+            per_axis!(|a| dot(per_axis!(|axis| self.duals[a][axis].abs()), half)),
+        );
+        Aabb::new(per_axis!(|a| middle[a] - spread[a]), per_axis!(|a| middle[a] + spread[a]))
+    }
+
     /// No point has two images within this distance of one place.
     pub(crate) fn half_width(&self) -> f64 {
         0.5 / reach(self.inverse_widths)
@@ -100,9 +112,13 @@ impl<const D: usize> PeriodicBox<D> {
     /// Checks that a query which spans `diameter` reaches a workable number of images.
     pub(crate) fn check_span(&self, name: &'static str, diameter: f64) -> Result<()> {
         let periodic = self.inverse_widths.iter().filter(|&&inverse| inverse > 0.0);
-        let images: f64 = periodic.map(|inverse| diameter * inverse + 1.0).product();
-        require(images <= MAX_IMAGES, name, Fault::TooManyImages)
+        check_images(name, periodic.map(|inverse| diameter * inverse))
     }
+}
+
+/// Checks the number of images in a search that spans these fractions of the box's vectors.
+pub(crate) fn check_images(name: &'static str, spans: impl Iterator<Item = f64>) -> Result<()> {
+    require(spans.map(|span| span + 1.0).product::<f64>() <= MAX_IMAGES, name, Fault::TooManyImages)
 }
 
 /// One of the copies of a point set.
@@ -145,6 +161,11 @@ impl<const D: usize> Tiling<D> {
         Self { cell, center, occupied }
     }
 
+    /// The tiling for bodies that stay where they are, within this range of fractions.
+    pub fn covering(cell: PeriodicBox<D>, occupied: Aabb<f64, D>) -> Self {
+        Self { cell, center: occupied.center(), occupied }
+    }
+
     /// Whether points with this range of fractions are all kept as they are.
     #[inline(always)]
     pub fn keeps(&self, fractions: &Aabb<f64, D>) -> bool {
@@ -178,21 +199,20 @@ impl<const D: usize> Tiling<D> {
         radius: T,
         nearest_only: bool,
     ) -> Images<'_, T, D> {
-        let (bounds, cell) = (bounds.widen(), &self.cell);
-        let (middle, half) = (
-            cell.fractions(bounds.center()),
-            per_axis!(|axis| (bounds.max[axis] - bounds.min[axis]) / 2.0),
-        );
+        let (fractions, bounds, cell) =
+            (self.cell.fractions_of(bounds), bounds.widen(), &self.cell);
         let (mut first, mut last) = ([0; D], [0; D]);
         for a in 0..D {
             let far = reach(bounds.min).greater(reach(bounds.max)) * cell.inverse_widths[a];
             // An open axis has no width, and an infinite radius then gives NaN.
             let span = (radius.into() * cell.inverse_widths[a]).greater(0.0);
             let span = if nearest_only { span.lesser(cell.nearest_reach[a]) } else { span };
-            let span = span + dot(per_axis!(|axis| cell.duals[a][axis].abs()), half);
+
             let span = span + 16.0 * T::EPSILON.into() * (span + far + cell.nearest_reach[a]);
-            first[a] = (middle[a] - span - self.occupied.max[a]).ceil().greater(-MAX_SHIFT) as i32;
-            last[a] = (middle[a] + span - self.occupied.min[a]).floor().lesser(MAX_SHIFT) as i32;
+            first[a] =
+                (fractions.min[a] - span - self.occupied.max[a]).ceil().greater(-MAX_SHIFT) as i32;
+            last[a] =
+                (fractions.max[a] + span - self.occupied.min[a]).floor().lesser(MAX_SHIFT) as i32;
         }
         let any = (0..D).all(|a| first[a] <= last[a]);
         Images { cell, first, last, next: any.then_some(first), float: std::marker::PhantomData }

@@ -107,8 +107,14 @@ impl<const D: usize> Pose<D> {
     }
 
     #[inline(always)]
-    fn unrotate(&self, vector: [f64; D]) -> [f64; D] {
+    pub(crate) fn unrotate(&self, vector: [f64; D]) -> [f64; D] {
         per_axis!(|column| dot(per_axis!(|row| self.rows[row][column]), vector))
+    }
+
+    /// Checks that the pose keeps lengths.
+    pub(crate) fn check_rigid(&self) -> Result<()> {
+        require((self.scale - 1.0).abs() <= 4.0 * f64::EPSILON, "pose", Fault::NotRigid)?;
+        check_values("pose", &self.translation)
     }
 
     /// The bounds of a moved box, which may be infinite.

@@ -8,8 +8,8 @@ mod within;
 pub use lists::{Cutoff, ListOptions, NeighborList, Pair, VerletList};
 pub use nearest::Nearest;
 
-use crate::arena::{Arena, Node};
-use crate::batch::{map_jobs, piece_size};
+use crate::arena::Arena;
+use crate::batch::{hull_of, map_jobs, piece_size};
 use crate::error::require_length;
 use crate::geometry::periodic::{Image, Tiling};
 use crate::geometry::real::{check_points, check_values};
@@ -75,7 +75,7 @@ impl<T: Real, const D: usize> PointTree<T, D> {
     /// queries report each image that matches.
     ///
     /// # Errors
-    /// As for [`new`](Self::new), or a point is more than a billion boxes away.
+    /// As for [`new`](Self::new), or a point is more than half a billion boxes away.
     pub fn periodic(points: &[[T; D]], cell: PeriodicBox<D>) -> Result<Self> {
         Self::build(points, Some(cell))
     }
@@ -229,12 +229,6 @@ impl<T: Real, const D: usize> PointTree<T, D> {
     fn images(&self, bounds: &Aabb<T, D>, radius: T) -> impl Iterator<Item = Image<T, D>> {
         std::iter::once(Image::HOME).chain(self.copies(bounds, radius, false))
     }
-
-    /// The twigs in runs of about `points` points. The runs do not depend on the thread count.
-    fn jobs(&self, points: usize) -> impl Iterator<Item = &[Node<T, D>]> {
-        let twigs = self.arena.twigs();
-        twigs.chunks((twigs.len() * points).div_ceil(self.len().max(1)).max(1))
-    }
 }
 
 impl<T: Real, const D: usize> fmt::Debug for PointTree<T, D> {
@@ -244,22 +238,6 @@ impl<T: Real, const D: usize> fmt::Debug for PointTree<T, D> {
             .field("periodic_box", &self.periodic_box())
             .finish()
     }
-}
-
-/// The hull of the bounds that `measure` gives for runs of points, short enough to stay in cache.
-fn hull_of<T: Real, U: Real, const D: usize>(
-    points: &[[T; D]],
-    measure: impl Fn(usize, &[[T; D]]) -> Result<Aabb<U, D>> + Sync,
-) -> Result<Aabb<U, D>> {
-    const RUN: usize = 2048;
-    let piece = piece_size(points.len());
-    let join = |all: Aabb<U, D>, part: Result<Aabb<U, D>>| Ok(all.hull(&part?));
-    let parts =
-        map_jobs(points.chunks(piece).zip((0..).step_by(piece)).collect(), |(points, first)| {
-            let runs = points.chunks(RUN).zip((first..).step_by(RUN));
-            runs.map(|(points, first)| measure(first, points)).try_fold(Aabb::empty(), join)
-        });
-    parts.into_iter().try_fold(Aabb::empty(), join)
 }
 
 /// The range of the points' coordinates as fractions of `cell`.

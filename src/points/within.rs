@@ -3,50 +3,18 @@
 use super::{Neighbor, PointTree};
 use crate::arena::Node;
 use crate::arena::probe::Probe;
-use crate::batch::{answer_plainly, collect, collect_rows};
+use crate::arena::select::{Indices, RUN, Sink, Volume};
+use crate::batch::{answer_plainly, check_rows, collect, collect_rows};
 use crate::geometry::periodic::Image;
 use crate::geometry::real::check_length;
 use crate::geometry::vector::{per_axis, reach, widen};
-use crate::simd::lanes::{LANES, Lanes, first_lanes};
+use crate::simd::lanes::{LANES, Lanes};
 use crate::simd::{Bits, vectorized};
 use crate::{Aabb, Real, Result, Rows, Shape, State};
 use fearless_simd::Simd;
-use std::ops::Range;
 
 /// Queries in one job.
 const GRAIN: usize = 256;
-/// Matches that are handed on together.
-const RUN: usize = 128;
-
-/// A volume that looks at one image of the tree. Both methods must be `#[inline(always)]`.
-trait Volume<T, const D: usize> {
-    /// The masks of the children that it may meet, and of those that it holds whole.
-    fn children<S: Simd>(&self, simd: S, image: &Image<T, D>, node: &Node<T, D>) -> (u32, u32);
-
-    /// Those of the `wanted` points from `at` that it holds.
-    fn points<S: Simd>(
-        &self,
-        simd: S,
-        image: &Image<T, D>,
-        axes: [&[T]; D],
-        at: usize,
-        wanted: u32,
-    ) -> u32;
-}
-
-/// What is done with the matches. Both methods must be `#[inline(always)]`.
-trait Sink<T, const D: usize> {
-    /// Takes the points from `at` that are in `mask`.
-    fn some<S: Simd>(&mut self, simd: S, image: &Image<T, D>, at: usize, mask: u32);
-
-    #[inline(always)]
-    fn all<S: Simd>(&mut self, simd: S, image: &Image<T, D>, positions: Range<usize>) {
-        for at in positions.clone().step_by(LANES) {
-            self.some(simd, image, at, first_lanes(positions.end - at));
-        }
-    }
-}
-
 impl<T: Real, const D: usize> PointTree<T, D> {
     /// The indices of the points within `radius` of `query`, in no particular order.
     ///
@@ -129,7 +97,7 @@ impl<T: Real, const D: usize> PointTree<T, D> {
     /// # Errors
     /// As for [`in_box`](Self::in_box), or the result passes 8 GiB.
     pub fn in_box_batch(&self, queries: &[Aabb<T, D>]) -> Result<Rows<u32>> {
-        self.check_rows(queries.len(), || self.count_in_box_batch(queries))?;
+        check_rows(queries.len(), self.most_matches(), || self.count_in_box_batch(queries))?;
         collect_rows(queries, GRAIN, |query, indices| self.append_in_box(query, indices))
     }
 
@@ -145,7 +113,7 @@ impl<T: Real, const D: usize> PointTree<T, D> {
     ///
     /// # Errors
     /// The shape has a bad parameter, or is unbounded in a periodic tree.
-    pub fn in_shape(&self, shape: &impl Shape<D>) -> Result<Vec<u32>> {
+    pub fn in_shape(&self, shape: &dyn Shape<D>) -> Result<Vec<u32>> {
         collect(|indices| self.append_in_shape(shape, indices))
     }
 
@@ -155,7 +123,7 @@ impl<T: Real, const D: usize> PointTree<T, D> {
     /// As for [`in_shape`](Self::in_shape).
     pub fn for_each_in_shape(
         &self,
-        shape: &impl Shape<D>,
+        shape: &dyn Shape<D>,
         mut visit: impl FnMut(usize),
     ) -> Result<()> {
         let bounds = self.shape_bounds(shape)?;
@@ -168,7 +136,7 @@ impl<T: Real, const D: usize> PointTree<T, D> {
     ///
     /// # Errors
     /// As for [`in_shape`](Self::in_shape).
-    pub fn count_in_shape(&self, shape: &impl Shape<D>) -> Result<usize> {
+    pub fn count_in_shape(&self, shape: &dyn Shape<D>) -> Result<usize> {
         let count = self.count(&AnyShape(shape), &self.shape_bounds(shape)?, T::ZERO);
         shape.check().map(|()| count)
     }
@@ -178,7 +146,7 @@ impl<T: Real, const D: usize> PointTree<T, D> {
     /// # Errors
     /// As for [`in_shape`](Self::in_shape), or the result passes 8 GiB.
     pub fn in_shape_batch(&self, shapes: &[impl Shape<D>]) -> Result<Rows<u32>> {
-        self.check_rows(shapes.len(), || {
+        check_rows(shapes.len(), self.most_matches(), || {
             answer_plainly(shapes, 16, |shape| self.count_in_shape(shape))
         })?;
         collect_rows(shapes, 16, |shape, indices| self.append_in_shape(shape, indices))
@@ -189,6 +157,11 @@ impl<T: Real, const D: usize> PointTree<T, D> {
         check_length("query", radius)?;
         self.check_images("radius", radius)?;
         Ok(Ball { center: self.place(query)?, limit: radius.squared_limit() })
+    }
+
+    /// No query matches more points, or images of them, than this.
+    fn most_matches(&self) -> usize {
+        if self.tiling.is_some() { usize::MAX } else { self.len() }
     }
 
     fn check_box(&self, query: &Aabb<T, D>) -> Result<()> {
@@ -236,9 +209,9 @@ impl<T: Real, const D: usize> PointTree<T, D> {
         radius: T,
         take: &mut dyn FnMut(&[u32]),
     ) {
-        let mut sink = Indices { all: self.arena.indices(), run: [0; RUN + LANES], len: 0, take };
+        let mut sink = Indices::new(&self.arena, take);
         vectorized!(simd => self.select(simd, volume, bounds, radius, &mut sink));
-        (sink.take)(&sink.run[..sink.len]);
+        sink.finish();
     }
 
     /// [`list`](Self::list) with squared distances.
@@ -261,45 +234,8 @@ impl<T: Real, const D: usize> PointTree<T, D> {
         sink: &mut impl Sink<T, D>,
     ) {
         for image in self.images(bounds, radius) {
-            self.select_in(simd, volume, &image, sink);
+            self.arena.select(simd, volume, &image, sink);
         }
-    }
-
-    #[inline(always)]
-    fn select_in<S: Simd>(
-        &self,
-        simd: S,
-        volume: &impl Volume<T, D>,
-        image: &Image<T, D>,
-        sink: &mut impl Sink<T, D>,
-    ) {
-        let axes = self.arena.axes(0);
-        self.arena.walk(
-            #[inline(always)]
-            |node, _| {
-                let (met, whole) = volume.children(simd, image, node);
-                if !node.is_twig {
-                    for lane in Bits(u64::from(whole & node.used())) {
-                        sink.all(simd, image, node.positions(lane));
-                    }
-                    return Some(met & !whole);
-                }
-                for lane in Bits(u64::from(met & node.used())) {
-                    let leaf = node.positions(lane);
-                    for half in [0, LANES] {
-                        let (at, used) =
-                            (leaf.start + half, first_lanes(leaf.len().saturating_sub(half)));
-                        let inside = if whole >> lane & 1 == 1 {
-                            used
-                        } else {
-                            volume.points(simd, image, axes, at, used)
-                        };
-                        sink.some(simd, image, at, inside);
-                    }
-                }
-                Some(0)
-            },
-        );
     }
 }
 
@@ -324,7 +260,7 @@ impl<T: Real, const D: usize> Volume<T, D> for Ball<T, D> {
     }
 
     #[inline(always)]
-    fn points<S: Simd>(
+    fn items<S: Simd>(
         &self,
         simd: S,
         image: &Image<T, D>,
@@ -355,7 +291,7 @@ impl<T: Real, const D: usize> Volume<T, D> for Aabb<T, D> {
     }
 
     #[inline(always)]
-    fn points<S: Simd>(
+    fn items<S: Simd>(
         &self,
         simd: S,
         image: &Image<T, D>,
@@ -390,7 +326,7 @@ impl<T: Real, const D: usize> Volume<T, D> for AnyShape<'_, D> {
     }
 
     #[inline(always)]
-    fn points<S: Simd>(
+    fn items<S: Simd>(
         &self,
         _: S,
         image: &Image<T, D>,
@@ -406,36 +342,6 @@ impl<T: Real, const D: usize> Volume<T, D> for AnyShape<'_, D> {
 
 fn in_image<T: Real, const D: usize>(point: [T; D], image: &Image<T, D>) -> [f64; D] {
     widen(per_axis!(|axis| point[axis] + image.offset[axis]))
-}
-
-impl<T, const D: usize> Sink<T, D> for usize {
-    #[inline(always)]
-    fn some<S: Simd>(&mut self, _: S, _: &Image<T, D>, _: usize, mask: u32) {
-        *self += mask.count_ones() as usize;
-    }
-
-    #[inline(always)]
-    fn all<S: Simd>(&mut self, _: S, _: &Image<T, D>, positions: Range<usize>) {
-        *self += positions.len();
-    }
-}
-
-struct Indices<'a> {
-    all: &'a [u32],
-    run: [u32; RUN + LANES],
-    len: usize,
-    take: &'a mut dyn FnMut(&[u32]),
-}
-
-impl<T, const D: usize> Sink<T, D> for Indices<'_> {
-    #[inline(always)]
-    fn some<S: Simd>(&mut self, simd: S, _: &Image<T, D>, at: usize, mask: u32) {
-        Lanes::load(simd, self.all, at).store_kept(mask, &mut self.run, self.len);
-        self.len += mask.count_ones() as usize;
-        if self.len > RUN {
-            (self.take)(&self.run[..std::mem::take(&mut self.len)]);
-        }
-    }
 }
 
 struct Distances<'a, T, const D: usize> {

@@ -2,6 +2,7 @@
 //! The size of each tier is known before it is made, so its nodes are written straight to their
 //! final place, and a tree past the limit is refused at a fraction of its cost.
 
+use super::node::any_uniform;
 use super::tiers::{Site, Tiers};
 use super::{Node, Region};
 use crate::batch::map_jobs;
@@ -42,15 +43,13 @@ pub(super) trait Source<const D: usize>: Sync {
     type Note: Copy + Send + Sync;
     type Scratch: Default;
 
-    /// The node at `site`, which fills `cell` of the node that left `inherited`. A split cell asks
-    /// for a closer look, and stays partial in the last tier. Must be `#[inline(always)]`.
+    /// The node at `site`. A split cell asks for a closer look, and stays partial in the last tier.
+    /// Must be `#[inline(always)]`.
     fn node<S: Simd>(
         &self,
         simd: S,
         site: Site<D>,
-        inherited: (&[Self::Note], usize),
-        notes: &mut Vec<Self::Note>,
-        scratch: &mut Self::Scratch,
+        context: Context<Self::Note, Self::Scratch>,
     ) -> Node;
 
     /// Classifies the `members` of the node at `parent` that left `notes`, which are in the last
@@ -70,6 +69,16 @@ pub(super) trait Source<const D: usize>: Sync {
     fn check(&self) -> Result<()> {
         Ok(())
     }
+}
+
+/// What a source knows as it makes a node.
+pub(super) struct Context<'a, Note, Scratch> {
+    /// The parent's notes, and the cell of the parent that the node fills.
+    pub inherited: &'a [Note],
+    pub cell: usize,
+    /// Where the node's own notes go.
+    pub notes: &'a mut Vec<Note>,
+    pub scratch: &'a mut Scratch,
 }
 
 /// A node with split cells.
@@ -94,7 +103,7 @@ struct Job<'a, N, const D: usize> {
 }
 
 impl<const D: usize> Region<D> {
-    pub(super) fn grow<F: Source<D>>(
+    pub(super) fn from_source<F: Source<D>>(
         grid: Grid<D>,
         source: &F,
         root_notes: &[F::Note],
@@ -103,8 +112,8 @@ impl<const D: usize> Region<D> {
         let (tiers, limit) = (Tiers::of(&grid), options.max_nodes.min(u32::MAX as usize));
         let mut run = Run::new();
         let (site, scratch) = (tiers.root(), &mut F::Scratch::default());
-        let root =
-            vectorized!(simd => source.node(simd, site, (root_notes, 0), &mut run.notes, scratch));
+        let context = Context { inherited: root_notes, cell: 0, notes: &mut run.notes, scratch };
+        let root = vectorized!(simd => source.node(simd, site, context));
         let mut nodes = vec![run.record(site, root.only(site.cells()), 0, tiers.last() == 0)];
 
         let (made, needed) = (AtomicUsize::new(1), AtomicUsize::new(1 + run.children()));
@@ -184,15 +193,13 @@ impl<N, const D: usize> Job<'_, N, D> {
             }
             for (cell, child) in Bits(parent.split).zip(children) {
                 let (site, first_note) = (parent.site.child(cell), run.notes.len());
-                let node = source.node(simd, site, (inherited, cell), &mut run.notes, &mut scratch);
+                let context =
+                    Context { inherited, cell, notes: &mut run.notes, scratch: &mut scratch };
+                let node = source.node(simd, site, context);
                 *child = run.record(site, node, first_note, last);
             }
         }
-        let mut redundant = false;
-        for child in &*self.children {
-            redundant |= child.is_uniform();
-        }
-        Run { redundant, ..run }
+        Run { redundant: any_uniform(self.children), ..run }
     }
 }
 

@@ -1,6 +1,6 @@
 //! Dense arrays of cells, in and out. In all of them x runs fastest.
 
-use super::build::Source;
+use super::build::{Context, Source};
 use super::node::{SPLIT, state_of};
 use super::tiers::Site;
 use super::{BuildOptions, Node, Region};
@@ -65,14 +65,7 @@ impl<C: Copy + Into<State> + Sync, const D: usize> Source<D> for DenseSource<'_,
     type Scratch = ();
 
     #[inline(always)]
-    fn node<S: Simd>(
-        &self,
-        simd: S,
-        site: Site<D>,
-        _: (&[()], usize),
-        _: &mut Vec<()>,
-        _: &mut (),
-    ) -> Node {
+    fn node<S: Simd>(&self, simd: S, site: Site<D>, _: Context<(), ()>) -> Node {
         let cells = self.layout.cells_at(site, self.depth - site.level);
         if site.level < self.depth {
             return Node::filled(SPLIT).only(cells);
@@ -111,7 +104,7 @@ impl<const D: usize> Region<D> {
         let expected = size.iter().fold(1_usize, |product, &n| product.saturating_mul(n as usize));
         require_length("the dense array", cells.len(), expected)?;
         let source = DenseSource { cells, layout: Layout::new([0; D], size), depth: grid.depth() };
-        Self::grow(grid, &source, &[], &BuildOptions::UNLIMITED)
+        Self::from_source(grid, &source, &[], &BuildOptions::UNLIMITED)
     }
 
     /// The state of every finest cell, with x running fastest.

@@ -1,4 +1,4 @@
-use super::build::Source;
+use super::build::{Context, Source};
 use super::tiers::Site;
 use super::{BuildOptions, Node, Region};
 use crate::shape::block::{Block, States};
@@ -27,10 +27,13 @@ impl<const D: usize> Region<D> {
     ) -> Result<Self> {
         shape.check()?;
         match shape.as_scene() {
-            Some(scene) => {
-                Self::grow(grid, &SceneSource { scene, grid }, scene.program().steps(), options)
-            }
-            None => Self::grow(grid, &ShapeSource { shape, grid }, &[], options),
+            Some(scene) => Self::from_source(
+                grid,
+                &SceneSource { scene, grid },
+                scene.program().steps(),
+                options,
+            ),
+            None => Self::from_source(grid, &ShapeSource { shape, grid }, &[], options),
         }
     }
 }
@@ -45,14 +48,7 @@ impl<T: Shape<D> + ?Sized, const D: usize> Source<D> for ShapeSource<'_, T, D> {
     type Scratch = ();
 
     #[inline(always)]
-    fn node<S: Simd>(
-        &self,
-        simd: S,
-        site: Site<D>,
-        _: (&[()], usize),
-        _: &mut Vec<()>,
-        _: &mut (),
-    ) -> Node {
+    fn node<S: Simd>(&self, simd: S, site: Site<D>, _: Context<(), ()>) -> Node {
         let block = Block::new(simd, &self.grid, site.level, site.corner, site.cells());
         Node::refining(self.shape.classify_block(&block))
     }
@@ -82,9 +78,7 @@ impl<const D: usize> Source<D> for SceneSource<'_, D> {
         &self,
         simd: S,
         site: Site<D>,
-        (steps, cell): (&[Step], usize),
-        kept: &mut Vec<Step>,
-        scratch: &mut Scratch,
+        Context { inherited: steps, cell, notes: kept, scratch }: Context<Step, Scratch>,
     ) -> Node {
         let block = Block::new(simd, &self.grid, site.level, site.corner, site.cells());
         let program = self.scene.program();

@@ -8,17 +8,21 @@
 //! - No node but the root has 64 equal leaves. A split cell is therefore never uniform, and each
 //!   set of cells has exactly one layout.
 
+mod boolean;
 mod build;
 mod cloud;
+mod collide;
 mod cursor;
 mod dense;
 mod df;
 mod from_shape;
 mod node;
+mod offset;
 mod overlap;
 mod points;
 mod prune;
 mod ray;
+mod resample;
 mod solid;
 mod tiers;
 mod volume;
@@ -26,6 +30,7 @@ mod walk;
 mod zoct;
 
 pub use build::BuildOptions;
+pub use collide::{Contact, Overlap, Proximity};
 pub use df::DfFormat;
 pub use node::Node;
 pub use ray::{Hit, Interval};

@@ -56,6 +56,12 @@ impl Node {
         Self { low: states.partial(), high: states.touched }
     }
 
+    /// The cells' states, in which a split cell is partial.
+    #[inline(always)]
+    pub(super) fn states(self) -> States {
+        States { full: self.full(), touched: !self.empty() }
+    }
+
     #[inline(always)]
     pub(super) fn code(self, cell: usize) -> u8 {
         (self.low >> cell & 1 | (self.high >> cell & 1) << 1) as u8
@@ -143,4 +149,14 @@ pub(super) fn state_of(code: u8) -> State {
         2 => State::Full,
         _ => State::Partial,
     }
+}
+
+/// Whether any of `nodes` is uniform, with no branch for each.
+#[inline(always)]
+pub(super) fn any_uniform(nodes: &[Node]) -> bool {
+    let mut any = false;
+    for node in nodes {
+        any |= node.is_uniform();
+    }
+    any
 }

@@ -21,24 +21,42 @@ pub(super) struct Window<const D: usize> {
     pub clipped: bool,
 }
 
+/// One axis of a [`Window`].
+#[derive(Clone, Copy)]
+pub(super) struct Stretch {
+    pub first: u32,
+    pub last: u32,
+    pub clipped: bool,
+    /// Whether any of it is in the grid. If not, the cells mean nothing.
+    pub meets: bool,
+}
+
+impl Stretch {
+    #[inline(always)]
+    pub fn new<const D: usize>(grid: &Grid<D>, axis: usize, min: f64, max: f64) -> Self {
+        let (wide, low, high) = (min < max, grid.bounds().min[axis], grid.bounds().max[axis]);
+        let (index, wall) = grid.nearest_wall(axis, max, grid.resolution() - 1);
+        Self {
+            first: grid.index(axis, min).cast_signed().max(0).cast_unsigned(),
+            last: index.wrapping_sub(u32::from((max < wall) | (wide & (max == wall)))),
+            clipped: (min < low) | (max > high),
+            meets: !((max < low) | (min > high) | (wide & ((max == low) | (min == high)))),
+        }
+    }
+}
+
 impl<const D: usize> Window<D> {
     /// `None` if the box misses the grid. Along an axis with no extent, the box counts as a point.
     #[inline(always)]
     pub fn new(grid: &Grid<D>, query: &Aabb<f64, D>) -> Option<Self> {
-        let (bounds, last_cell) = (grid.bounds(), grid.resolution() - 1);
-        let (mut window, mut misses) =
-            (Self { first: [0; D], last: [0; D], clipped: false }, false);
+        let (mut window, mut meets) = (Self { first: [0; D], last: [0; D], clipped: false }, true);
         for axis in 0..D {
-            let (min, max) = (query.min[axis], query.max[axis]);
-            let (wide, (low, high)) = (min < max, (bounds.min[axis], bounds.max[axis]));
-            let (index, wall) = grid.nearest_wall(axis, max, last_cell);
-            window.first[axis] = grid.index(axis, min).cast_signed().max(0).cast_unsigned();
-            window.last[axis] =
-                index.wrapping_sub(u32::from((max < wall) | (wide & (max == wall))));
-            window.clipped |= (min < low) | (max > high);
-            misses |= (max < low) | (min > high) | (wide & ((max == low) | (min == high)));
+            let stretch = Stretch::new(grid, axis, query.min[axis], query.max[axis]);
+            (window.first[axis], window.last[axis]) = (stretch.first, stretch.last);
+            window.clipped |= stretch.clipped;
+            meets &= stretch.meets;
         }
-        (!misses).then_some(window)
+        meets.then_some(window)
     }
 
     /// The window without its outermost cells, if any are left.

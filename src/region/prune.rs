@@ -1,7 +1,8 @@
 //! Making trees smaller: merging equal siblings, painting partial cells, and dropping levels.
 
-use super::build::Source;
+use super::build::{Context, Source};
 use super::cursor::Cursor;
+use super::node::any_uniform;
 use super::tiers::{Site, Tiers};
 use super::{BuildOptions, Node, Region};
 use crate::geometry::cell::check_depth;
@@ -28,7 +29,7 @@ impl<const D: usize> Region<D> {
     /// `depth` is greater than the grid's.
     pub fn coarsen(&self, depth: u32) -> Result<Self> {
         check_depth(depth, self.grid.depth())?;
-        Self::grow(self.grid.with_depth(depth)?, self, &[], &BuildOptions::UNLIMITED)
+        Self::from_source(self.grid.with_depth(depth)?, self, &[], &BuildOptions::UNLIMITED)
     }
 
     fn painted(&self, state: State) -> Self {
@@ -48,6 +49,7 @@ impl<const D: usize> Region<D> {
 }
 
 /// Folds each uniform node into its parent's cell, from the last tier up, and then drops it.
+/// Uniform nodes are often few, so runs without any are passed over whole.
 #[inline(always)]
 fn merge(nodes: &mut Vec<Node>, last_tier: usize) {
     let mut tier_starts = vec![0, 1];
@@ -59,21 +61,32 @@ fn merge(nodes: &mut Vec<Node>, last_tier: usize) {
         tier_starts.push(end);
     }
     for tier in (0..last_tier).rev() {
-        let mut child = tier_starts[tier + 1];
+        let mut first_child = tier_starts[tier + 1];
         for parent in tier_starts[tier]..tier_starts[tier + 1] {
             let mut node = nodes[parent];
-            for cell in Bits(node.split()) {
-                node.paint(1 << cell, nodes[child].merged_code(0, 64));
-                child += 1;
+            let children = &nodes[first_child..][..node.split().count_ones() as usize];
+            first_child += children.len();
+            if any_uniform(children) {
+                for (cell, child) in Bits(node.split()).zip(children) {
+                    node.paint(1 << cell, child.merged_code(0, 64));
+                }
+                nodes[parent] = node;
             }
-            nodes[parent] = node;
         }
     }
     let mut kept = 1;
-    for index in 1..nodes.len() {
-        let node = nodes[index];
-        nodes[kept] = node;
-        kept += usize::from(!node.is_uniform());
+    for start in (1..nodes.len()).step_by(64) {
+        let run = start..nodes.len().min(start + 64);
+        if any_uniform(&nodes[run.clone()]) {
+            for index in run {
+                let node = nodes[index];
+                nodes[kept] = node;
+                kept += usize::from(!node.is_uniform());
+            }
+        } else {
+            nodes.copy_within(run.clone(), kept);
+            kept += run.len();
+        }
     }
     nodes.truncate(kept);
 }
@@ -84,14 +97,7 @@ impl<const D: usize> Source<D> for Region<D> {
     type Scratch = ();
 
     #[inline(always)]
-    fn node<S: Simd>(
-        &self,
-        _: S,
-        site: Site<D>,
-        _: (&[()], usize),
-        _: &mut Vec<()>,
-        _: &mut (),
-    ) -> Node {
+    fn node<S: Simd>(&self, _: S, site: Site<D>, _: Context<(), ()>) -> Node {
         Cursor::at(self, site.whole()).divided(site.cells().count_ones() as usize)
     }
 }

@@ -1,4 +1,4 @@
-use super::build::Source;
+use super::build::{Context, Source};
 use super::node::SPLIT;
 use super::tiers::Site;
 use super::{BuildOptions, Node, Region};
@@ -100,7 +100,7 @@ impl<const D: usize> Solid<D> {
     /// # Errors
     /// The tree passes the default node limit.
     pub fn sample_centers(&self) -> Result<Region<D>> {
-        Region::grow(self.region.grid, self, &[], &BuildOptions::default())
+        Region::from_source(self.region.grid, self, &[], &BuildOptions::default())
     }
 
     /// A cell's state speaks only of its interior.
@@ -123,16 +123,9 @@ impl<const D: usize> Source<D> for Solid<D> {
     type Scratch = ();
 
     #[inline(always)]
-    fn node<S: Simd>(
-        &self,
-        simd: S,
-        site: Site<D>,
-        _: (&[()], usize),
-        notes: &mut Vec<()>,
-        _: &mut (),
-    ) -> Node {
+    fn node<S: Simd>(&self, simd: S, site: Site<D>, context: Context<(), ()>) -> Node {
         let grid = &self.region.grid;
-        let mut node = self.region.node(simd, site, (&[], 0), notes, &mut ());
+        let mut node = self.region.node(simd, site, context);
         if site.level < grid.depth() {
             node.paint(node.partial(), SPLIT);
             return node;

@@ -91,10 +91,16 @@ impl<const D: usize> Site<D> {
     pub fn cells_between(self, start: [u32; D], end: [u32; D]) -> u64 {
         let mut cells = u64::MAX;
         for axis in 0..D {
-            let start = start[axis].saturating_sub(self.corner[axis]).min(8) as usize;
-            let end = end[axis].saturating_sub(self.corner[axis]).min(8) as usize;
-            cells &= Brick::<D>::BELOW[axis][end] & !Brick::<D>::BELOW[axis][start];
+            cells &= self.layers(axis, start[axis], end[axis]);
         }
         cells
+    }
+
+    /// The node's cells whose coordinate on `axis` is in `start..end`.
+    #[inline(always)]
+    pub fn layers(self, axis: usize, start: u32, end: u32) -> u64 {
+        let start = start.saturating_sub(self.corner[axis]).min(8) as usize;
+        let end = end.saturating_sub(self.corner[axis]).min(8) as usize;
+        Brick::<D>::BELOW[axis][end] & !Brick::<D>::BELOW[axis][start]
     }
 }

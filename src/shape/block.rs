@@ -119,8 +119,25 @@ impl<const D: usize> Block<D> {
         }
     }
 
+    #[inline(always)]
     pub(crate) fn bounds(&self) -> Aabb<f64, D> {
         Aabb::new(self.cell(0).min, self.cell(63).max)
+    }
+
+    /// The walls of one layer of cells on `axis`.
+    #[inline(always)]
+    pub(crate) fn layer(&self, axis: usize, layer: usize) -> (f64, f64) {
+        (self.low[axis][layer], self.high[axis][layer])
+    }
+
+    /// A number for each cell, eight at a time. `measure` must be `#[inline(always)]`.
+    #[inline(always)]
+    pub(crate) fn measure<S: Simd>(
+        &self,
+        simd: S,
+        measure: impl Fn(&Cells<S, D>) -> f64x8<S>,
+    ) -> [f64x8<S>; 8] {
+        each_group!(|GROUP| measure(&self.group::<S, GROUP>(simd)))
     }
 
     pub(crate) fn reach(&self) -> f64 {

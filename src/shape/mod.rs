@@ -8,7 +8,7 @@ mod polygon;
 mod revolved;
 pub(crate) mod scene;
 mod sdf;
-mod span;
+pub(crate) mod span;
 mod sphere;
 
 pub use planar::HalfSpace;

@@ -6,7 +6,7 @@ use crate::report::{self, Report};
 use anyhow::{Context, Result, ensure};
 use std::path::Path;
 use zoctree::io::{self, Content, Model};
-use zoctree::{Aabb, BuildOptions, DfFormat, Error, Grid, Region, Shape, Solid, State};
+use zoctree::{Aabb, BuildOptions, Error, Grid, Region, Shape, Solid};
 
 pub fn read(path: &Path, args: &ReadArgs, grid: &GridArgs, report: &mut Report) -> Result<Content> {
     let mut options = args.options();
@@ -70,9 +70,9 @@ impl<'a, const D: usize> Source<'a, D> {
                 Model::Scene(scene) => Tree::Solid(Solid::build_with(scene, grid, &options)?),
                 Model::Points(points) => Tree::Cells(Region::from_points(&points, grid)?),
                 Model::Tree(tree) if tree.grid().bounds() != grid.bounds() => {
-                    Tree::Cells(Region::build_with(&Resampled(tree), grid, &options)?)
+                    Tree::Cells(Region::build_with(&tree, grid, &options)?)
                 }
-                Model::Tree(tree) | Model::UnplacedTree(tree) => Tree::Cells(placed(tree, grid)?),
+                Model::Tree(tree) | Model::UnplacedTree(tree) => Tree::Cells(tree.placed(grid)?),
             };
             let fits = tree.region().nodes().len() <= max_nodes;
             fits.then_some(tree).ok_or(Error::TooManyNodes { limit: max_nodes })
@@ -101,10 +101,7 @@ impl<'a, const D: usize> Source<'a, D> {
                     .then(|| format!("it leaves out {} of the points", report::count(outside)))
             }
             Model::Tree(tree) => {
-                let mut occupied = tree.leaves().filter(|&(_, state)| state != State::Empty);
-                let lost = sticks_out(tree.grid().bounds())
-                    && occupied.any(|(cell, _)| sticks_out(cell.bounds(tree.grid())));
-                lost.then(|| "some of the tree's cells lie outside it".into())
+                sticks_out(tree.bounds()).then(|| "some of the tree's cells lie outside it".into())
             }
             Model::UnplacedTree(_) => None,
         }
@@ -121,36 +118,5 @@ impl<const D: usize> Tree<D> {
 
     pub fn solid(&self) -> Option<&Solid<D>> {
         if let Self::Solid(solid) = self { Some(solid) } else { None }
-    }
-}
-
-/// The same subdivision in the cube of `grid`, down to its depth.
-fn placed<const D: usize>(mut tree: Region<D>, grid: Grid<D>) -> zoctree::Result<Region<D>> {
-    if grid.depth() < tree.grid().depth() {
-        tree = tree.coarsen(grid.depth())?;
-    }
-    if *tree.grid() == grid {
-        return Ok(tree);
-    }
-    // DF is the tree without its grid.
-    let mut packed = Vec::new();
-    tree.write_df(&mut packed, DfFormat::Packed)?;
-    Region::read_df(&packed[..], DfFormat::Packed, grid)
-}
-
-/// A tree as a shape, to draw it on another grid and keep it certified.
-struct Resampled<const D: usize>(Region<D>);
-
-impl<const D: usize> Shape<D> for Resampled<D> {
-    fn bounds(&self) -> Aabb<f64, D> {
-        self.0.grid().bounds()
-    }
-
-    fn contains(&self, point: [f64; D]) -> bool {
-        self.0.classify_point(point).is_ok_and(|state| state != State::Empty)
-    }
-
-    fn classify(&self, cell: &Aabb<f64, D>) -> State {
-        self.0.classify_box(cell).unwrap_or(State::Partial)
     }
 }

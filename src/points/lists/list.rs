@@ -1,6 +1,6 @@
 use super::sweep::{Detail, Found, Sweep};
-use super::{ListOptions, Pair, too_large};
-use crate::batch::{make_room, map_jobs};
+use super::{ListOptions, Pair};
+use crate::batch::{UNCOUNTED_BYTES, make_room, map_jobs, too_large};
 use crate::points::PointTree;
 use crate::scatter::Scatter;
 use crate::{Real, Result, Rows};
@@ -8,9 +8,6 @@ use prefetch_index::prefetch_index;
 use std::fmt;
 use std::ops::Range;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
-
-/// A list that outgrows this many bytes is counted before it is continued.
-const UNCOUNTED_BYTES: u64 = 1 << 30;
 
 /// The neighbors of each point or query, in a row of their own.
 ///

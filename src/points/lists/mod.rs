@@ -11,12 +11,9 @@ pub use list::NeighborList;
 pub use verlet::VerletList;
 
 use super::{PointTree, Space};
-use crate::batch::collect;
+use crate::batch::{DEFAULT_MAX_BYTES, collect, too_large};
 use crate::{Error, Real, Result};
 use sweep::Sweep;
-
-/// The default limit on a result's size.
-pub(super) const DEFAULT_MAX_BYTES: u64 = 8 << 30;
 
 /// Two points within the cutoff of each other.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -77,13 +74,6 @@ impl ListOptions {
 impl Default for ListOptions {
     fn default() -> Self {
         Self::FULL
-    }
-}
-
-fn too_large(limit: u64) -> Error {
-    Error::ResultTooLarge {
-        limit,
-        advice: "count or visit the matches instead, as `count_pairs` and `for_each_pair` do",
     }
 }
 
@@ -171,22 +161,5 @@ impl<T: Real, const D: usize> PointTree<T, D> {
         )?;
         list.queries = sorted;
         Ok(())
-    }
-
-    /// Refuses rows of indices for `queries` queries if they would pass the default limit. `count`
-    /// is asked only if they could.
-    pub(super) fn check_rows(
-        &self,
-        queries: usize,
-        count: impl FnOnce() -> Result<Vec<usize>>,
-    ) -> Result<()> {
-        let fits = |indices: u64| indices <= DEFAULT_MAX_BYTES / 4;
-        let surely =
-            self.tiling.is_none() && fits((queries as u64).saturating_mul(self.len() as u64));
-        if surely || fits(count()?.iter().map(|&count| count as u64).sum()) {
-            Ok(())
-        } else {
-            Err(too_large(DEFAULT_MAX_BYTES))
-        }
     }
 }

@@ -94,7 +94,7 @@ impl<'a, T: Real, const D: usize> Sweep<'a, T, D> {
     }
 
     pub fn jobs(&self) -> impl Iterator<Item = &'a [Node<T, D>]> + use<'a, T, D> {
-        self.rows.jobs(JOB)
+        self.rows.arena.jobs(JOB)
     }
 
     /// Hands the rows under `twigs` to `take`, in order, a few at a time. `None` if it stopped.

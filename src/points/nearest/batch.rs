@@ -1,7 +1,6 @@
 use super::packets::{Answers, Packets};
-use crate::batch::{collect, make_room, map_jobs};
+use crate::batch::{DEFAULT_MAX_BYTES, collect, make_room, map_jobs};
 use crate::geometry::real::check_limit;
-use crate::points::lists::DEFAULT_MAX_BYTES;
 use crate::points::{Neighbor, PointTree, Space};
 use crate::scatter::Scatter;
 use crate::{Error, Real, Result};
@@ -174,7 +173,7 @@ impl<T: Real, const D: usize> PointTree<T, D> {
             k: k + usize::from(own),
             limit: max_radius.squared_limit(),
         };
-        map_jobs(queries.jobs(2048 / k.div_ceil(8).min(8)).collect(), |twigs| {
+        map_jobs(queries.arena.jobs(2048 / k.div_ceil(8).min(8)).collect(), |twigs| {
             packets.run(twigs, &table)
         });
         Ok(())

@@ -1,0 +1,290 @@
+//! The nearest body, and the first on a ray.
+
+use super::body::{Bodies, Boxes, Rounded};
+use super::{BoxTree, in_morton_order};
+use crate::arena::Node;
+use crate::arena::probe::Probe;
+use crate::arena::walk::Search;
+use crate::geometry::periodic::Image;
+use crate::geometry::real::{check_points, check_values};
+use crate::geometry::vector::{dot, per_axis, sub, widen};
+use crate::simd::lanes::{LANES, Lanes, first_lanes};
+use crate::simd::{Bits, vectorized};
+use crate::{Aabb, Neighbor, Ray, Real, Result};
+use fearless_simd::Simd;
+use prefetch_index::prefetch_index;
+use std::ops::Range;
+
+/// Where a ray first meets a body.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct BodyHit<T> {
+    /// The body's place in the slice that the tree was built from.
+    pub index: usize,
+    /// The ray's parameter; 0 if it starts in the body.
+    pub t: T,
+}
+
+/// The caller's own test of the body with an index.
+type ExactTest<'a, T> = Option<&'a mut dyn FnMut(usize) -> Option<T>>;
+
+impl<T: Real, const D: usize> BoxTree<T, D> {
+    /// The body nearest to `point`, at distance 0 if it holds the point; `None` if there are no
+    /// bodies. Ties go to the body that comes first in [`order`](Self::order).
+    ///
+    /// # Errors
+    /// The point is not finite or out of range.
+    pub fn nearest(&self, point: [T; D]) -> Result<Option<Neighbor<T>>> {
+        check_values("query", &point)?;
+        Ok(self.nearest_to(point))
+    }
+
+    /// [`nearest`](Self::nearest) for each point.
+    ///
+    /// # Errors
+    /// A point is not finite or out of range.
+    pub fn nearest_batch(&self, points: &[[T; D]]) -> Result<Vec<Option<Neighbor<T>>>> {
+        check_points("query", 0, points)?;
+        Ok(self.answer_sorted(points, |point| *point, |point| self.nearest_to(*point)))
+    }
+
+    /// The first body on `ray`. Ties go to the body that comes first in [`order`](Self::order).
+    ///
+    /// # Errors
+    /// The direction is zero, `max_t` is negative, or a value is not finite or out of range.
+    pub fn first_hit(&self, ray: &Ray<T, D>) -> Result<Option<BodyHit<T>>> {
+        ray.validate()?;
+        Ok(self.cast(ray, None))
+    }
+
+    /// The first hit on the caller's own geometry, which the bodies enclose. `test` is given the
+    /// index of each body that could be first, and returns the ray's `t` on what it holds.
+    ///
+    /// # Errors
+    /// As for [`first_hit`](Self::first_hit).
+    pub fn first_hit_with(
+        &self,
+        ray: &Ray<T, D>,
+        mut test: impl FnMut(usize) -> Option<T>,
+    ) -> Result<Option<BodyHit<T>>> {
+        ray.validate()?;
+        Ok(self.cast(ray, Some(&mut test)))
+    }
+
+    /// [`first_hit`](Self::first_hit) for each ray.
+    ///
+    /// # Errors
+    /// As for [`first_hit`](Self::first_hit).
+    pub fn first_hits(&self, rays: &[Ray<T, D>]) -> Result<Vec<Option<BodyHit<T>>>> {
+        self.cast_all(rays, |ray| self.cast(ray, None))
+    }
+
+    /// [`first_hit_with`](Self::first_hit_with) for each ray, which `test` is given too.
+    ///
+    /// # Errors
+    /// As for [`first_hit`](Self::first_hit).
+    pub fn first_hits_with(
+        &self,
+        rays: &[Ray<T, D>],
+        test: impl Fn(&Ray<T, D>, usize) -> Option<T> + Sync,
+    ) -> Result<Vec<Option<BodyHit<T>>>> {
+        self.cast_all(rays, |ray| self.cast(ray, Some(&mut |index| test(ray, index))))
+    }
+
+    fn cast_all(
+        &self,
+        rays: &[Ray<T, D>],
+        cast: impl Fn(&Ray<T, D>) -> Option<BodyHit<T>> + Sync,
+    ) -> Result<Vec<Option<BodyHit<T>>>> {
+        rays.iter()
+            .enumerate()
+            .try_for_each(|(index, ray)| ray.validate().map_err(|error| error.at(index)))?;
+        // Rays that enter the bodies' bounds close together meet the same nodes.
+        let bounds = self.arena.bounds().widen();
+        let entry = |ray: &Ray<T, D>| match ray.widen().passage(&bounds) {
+            Some(passage) if passage.enter > 0.0 && !self.is_empty() => {
+                ray.widen().at(passage.enter).map(T::from_f64)
+            }
+            _ => ray.origin,
+        };
+        Ok(self.answer_sorted(rays, entry, cast))
+    }
+
+    fn answer_sorted<Q: Sync, A: Copy + Send>(
+        &self,
+        queries: &[Q],
+        center: impl Fn(&Q) -> [T; D],
+        answer: impl Fn(&Q) -> Option<A> + Sync,
+    ) -> Vec<Option<A>> {
+        let (order, runs) = in_morton_order(queries, self, center, |run| {
+            let answer = |(at, &query): (usize, &u32)| {
+                prefetch_index(queries, run.get(at + 4).map_or(0, |&ahead| ahead as usize));
+                answer(&queries[query as usize])
+            };
+            run.iter().enumerate().map(answer).collect::<Vec<_>>()
+        });
+        let mut answers = vec![None; queries.len()];
+        order
+            .iter()
+            .zip(runs.iter().flatten())
+            .for_each(|(&query, &answer)| answers[query as usize] = answer);
+        answers
+    }
+
+    fn nearest_to(&self, point: [T; D]) -> Option<Neighbor<T>> {
+        let mut best = Least(T::INFINITY, u32::MAX);
+        vectorized!(simd => self.arena.search(simd, &mut Nearest { simd, bodies: self.bodies(), point, best: &mut best }));
+        Some(Neighbor { index: *self.order().get(best.1 as usize)? as usize, distance: best.0 })
+    }
+
+    fn cast(&self, ray: &Ray<T, D>, mut test: ExactTest<T>) -> Option<BodyHit<T>> {
+        let mut best = Least(ray.max_t.lesser(T::INFINITY.next_down()), u32::MAX);
+        let (bodies, tree, test) = (self.bodies(), self, &mut test);
+        vectorized!(simd => self.arena.search(simd, &mut Cast { simd, tree, bodies, ray: *ray, test, best: &mut best }));
+        Some(BodyHit { index: *self.order().get(best.1 as usize)? as usize, t: best.0 + T::ZERO })
+    }
+}
+
+/// The least measure so far, and its position.
+struct Least<T>(T, u32);
+
+impl<T: Real> Least<T> {
+    #[inline(always)]
+    fn offer(&mut self, measure: T, position: usize) {
+        if measure < self.0 || (measure == self.0 && (position as u32) < self.1) {
+            *self = Self(measure, position as u32);
+        }
+    }
+
+    /// Offers the least of the `used` measures, which are of the positions from `at`.
+    #[inline(always)]
+    fn offer_least<S: Simd>(&mut self, measures: Lanes<T, S>, used: u32, at: usize) {
+        let near = used & measures.le(measures.all(self.0));
+        if near != 0 {
+            let least = measures.or(near, T::INFINITY).least();
+            self.offer(
+                least,
+                at + (near & measures.eq(measures.all(least))).trailing_zeros() as usize,
+            );
+        }
+    }
+}
+
+struct Nearest<'a, T, S, const D: usize> {
+    simd: S,
+    bodies: Bodies<'a, T, D>,
+    point: [T; D],
+    best: &'a mut Least<T>,
+}
+
+impl<T: Real, S: Simd, const D: usize> Search<T, S, D> for Nearest<'_, T, S, D> {
+    const WANTS_ONE: bool = true;
+
+    #[inline(always)]
+    fn lower_bounds(&self, node: &Node<T, D>) -> Lanes<T, S> {
+        let squares = Probe { simd: self.simd, bounds: Aabb::at(self.point), image: Image::HOME }
+            .nearest(node);
+        // A distant sphere's distance rounds differently from that of its bounds.
+        squares.map(T::sqrt) * squares.all(T::from(1_u8) - T::EPSILON * T::from(8_u8))
+    }
+
+    #[inline(always)]
+    fn bound(&self) -> (T, u32) {
+        (self.best.0, self.best.1)
+    }
+
+    #[inline(always)]
+    fn leaf(&mut self, leaf: Range<usize>) {
+        for at in leaf.clone().step_by(LANES) {
+            let cores = self.bodies.cores_at(self.simd, at);
+            let gaps = cores.distances(self.simd, Aabb::at(self.point), Image::HOME) - cores.1;
+            self.best.offer_least(gaps.max(gaps.all(T::ZERO)), first_lanes(leaf.end - at), at);
+        }
+    }
+}
+
+struct Cast<'a, 't, T, S, const D: usize> {
+    simd: S,
+    tree: &'a BoxTree<T, D>,
+    bodies: Bodies<'a, T, D>,
+    ray: Ray<T, D>,
+    test: &'a mut ExactTest<'t, T>,
+    best: &'a mut Least<T>,
+}
+
+impl<T: Real, S: Simd, const D: usize> Cast<'_, '_, T, S, D> {
+    /// The `t` at which the ray enters each box, or infinity. As in [`Ray::passage`], it divides.
+    #[inline(always)]
+    fn entries(&self, Boxes(low, high): Boxes<T, S, D>) -> Lanes<T, S> {
+        let (mut enter, mut exit, mut met) =
+            (low[0].all(T::ZERO), low[0].all(T::INFINITY), u32::MAX);
+        for axis in 0..D {
+            let (origin, step) = (enter.all(self.ray.origin[axis]), self.ray.direction[axis]);
+            if step == T::ZERO {
+                met &= low[axis].le(origin) & origin.le(high[axis]);
+                continue;
+            }
+            let a = (low[axis] - origin).map(
+                #[inline(always)]
+                |gap: T| gap / step,
+            );
+            let b = (high[axis] - origin).map(
+                #[inline(always)]
+                |gap: T| gap / step,
+            );
+            (enter, exit) = (enter.max(a.min(b)), exit.min(a.max(b)));
+        }
+        // Far from the origin a sphere's own `t` can round to less than that of its bounds.
+        let slack = T::from(u8::from(self.tree.spheres)) * T::EPSILON * T::from(4_u8);
+        let enter = enter * enter.all(T::from(1_u8) - slack);
+        enter.or(met & enter.le(exit), T::INFINITY)
+    }
+}
+
+impl<T: Real, S: Simd, const D: usize> Search<T, S, D> for Cast<'_, '_, T, S, D> {
+    const WANTS_ONE: bool = false;
+
+    #[inline(always)]
+    fn lower_bounds(&self, node: &Node<T, D>) -> Lanes<T, S> {
+        self.entries(Boxes::of_children(self.simd, node))
+    }
+
+    #[inline(always)]
+    fn bound(&self) -> (T, u32) {
+        (self.best.0, self.best.1)
+    }
+
+    #[inline(always)]
+    fn leaf(&mut self, leaf: Range<usize>) {
+        for at in leaf.clone().step_by(LANES) {
+            let (entries, used) =
+                (self.entries(self.bodies.bounds_at(self.simd, at)), first_lanes(leaf.end - at));
+            if self.test.is_none() && !self.tree.spheres {
+                self.best.offer_least(entries, used, at);
+                continue;
+            }
+            for lane in Bits((used & entries.le(entries.all(self.best.0))).into()) {
+                let t = match self.test {
+                    Some(test) => test(self.tree.order()[at + lane] as usize),
+                    None => sphere_entry(&self.bodies.get(at + lane), &self.ray),
+                };
+                if let Some(t) = t.filter(|&t| t >= T::ZERO) {
+                    self.best.offer(t, at + lane);
+                }
+            }
+        }
+    }
+}
+
+/// Works from the point of closest approach, which stays accurate far from the sphere.
+fn sphere_entry<T: Real, const D: usize>(sphere: &Rounded<T, D>, ray: &Ray<T, D>) -> Option<T> {
+    let (Ray { origin, direction, .. }, radius) = (ray.widen(), sphere.radius.into());
+    let (center, speed_squared) = (sub(widen(sphere.core.min), origin), dot(direction, direction));
+    if dot(center, center).sqrt() <= radius {
+        return Some(T::ZERO);
+    }
+    let closest = dot(center, direction) / speed_squared;
+    let miss = per_axis!(|axis| center[axis] - closest * direction[axis]);
+    let room = radius * radius - dot(miss, miss);
+    (room >= 0.0 && closest > 0.0)
+        .then(|| T::from_f64((closest - room.sqrt() / speed_squared.sqrt()).max(0.0)))
+}
