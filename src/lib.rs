@@ -14,7 +14,8 @@
 //! ```
 //!
 //! A [`Region`] holds a [`Shape`] as cells of a [`Grid`], and a [`Solid`] keeps the shape too, for
-//! exact answers. Batches run on the caller's rayon pool. No result depends on the thread count
+//! exact answers. A [`PointTree`] finds neighbors, and a [`BoxTree`] overlapping bodies.
+//! Batches run on the caller's rayon pool. No result depends on the thread count
 //! or on the [`SimdLevel`].
 
 mod arena;
@@ -48,3 +49,11 @@ pub use simd::SimdLevel;
 #[cfg(doctest)]
 #[doc = include_str!("../docs/points.md")]
 struct PointsManual;
+
+#[cfg(doctest)]
+#[doc = include_str!("../docs/solids.md")]
+struct SolidsManual;
+
+#[cfg(doctest)]
+#[doc = include_str!("../README.md")]
+struct Readme;

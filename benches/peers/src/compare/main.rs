@@ -2,10 +2,12 @@
 //!
 //! `compare [--avx2] [SECTION]...` runs the named sections, or all of them.
 
+mod bodies;
 #[path = "../../../../tests/common/classic.rs"]
 #[allow(dead_code, reason = "the tests use the rest")]
 mod classic;
 mod clouds;
+mod collision;
 #[path = "../../../common/inputs.rs"]
 mod inputs;
 mod points;
@@ -25,6 +27,9 @@ const SECTIONS: &[(&str, fn())] = &[
     ("periodic", points::periodic),
     ("point-threads", points::threads),
     ("point-edge-cases", points::edge_cases),
+    ("bodies", bodies::run),
+    ("collision", collision::run),
+    ("collision-threads", bodies::threads),
 ];
 
 fn main() {
