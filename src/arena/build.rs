@@ -67,6 +67,10 @@ impl<T: Real, const D: usize> Arena<T, D> {
             for (position, item) in items.iter().enumerate() {
                 if let Some(ahead) = items.get(position + LOOKAHEAD) {
                     prefetch_index(bodies, ahead.index as usize);
+                    // A large body often ends in the next cache line.
+                    if size_of::<B>() > 16 {
+                        prefetch_index(bodies, ahead.index as usize + 1);
+                    }
                 }
                 let body = bodies[item.index as usize];
                 order[position] = item.index;

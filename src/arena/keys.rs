@@ -10,7 +10,7 @@ const SAMPLE: usize = 400;
 pub(super) struct Keyer<T, const D: usize> {
     min: [T; D],
     scale: T,
-    /// A body's size class is the number of these that its size exceeds.
+    /// A body's size class is the number of these that its size is within.
     thresholds: Option<[T; 3]>,
 }
 
@@ -46,7 +46,7 @@ impl<T: Real, const D: usize> Keyer<T, D> {
         // A body is large if it outgrows both the usual body and the usual leaf.
         let usual: f64 = ranked(&mut sample().map(B::size).collect::<Vec<_>>(), count / 2).into();
         let leaf = core.extent().into() * (LEAF as f64 / bodies.len() as f64).powf(1.0 / D as f64);
-        let large = (0.75 * leaf).min(64.0 * usual).max(2.0 * usual);
+        let large = (1.2 * leaf).min(64.0 * usual).max(2.0 * usual);
         Self {
             thresholds: Some([1.0, 4.0, 16.0].map(|times| T::from_f64(times * large))),
             ..Self::new(&core)
@@ -66,8 +66,8 @@ impl<T: Real, const D: usize> Keyer<T, D> {
     pub fn key_with_class<B: Stored<T, D>>(&self, body: &B) -> u32 {
         let mut key = self.key(body.center());
         if B::MAX_COLUMN > 0 {
-            for threshold in self.thresholds.unwrap_or([T::INFINITY; 3]) {
-                key += u32::from(body.size() > threshold) << Self::BITS;
+            for threshold in self.thresholds.unwrap_or([-T::INFINITY; 3]) {
+                key += u32::from(body.size() <= threshold) << Self::BITS;
             }
         }
         key

@@ -7,7 +7,7 @@
 //!   most [`LANES`] children, whose tight bounds it holds, so one vector operation tests them all.
 //! - All leaves are equally deep. Nodes lie level by level: first the *twigs*, whose children are
 //!   leaves, and last the root.
-//! - Bodies much larger than the rest sort after them, so that they swell no small body's leaf.
+//! - Bodies much larger than the rest sort before them, so that they swell no small body's leaf.
 //! - Keys only order. Queries look at bounds and coordinates alone, so they are exact.
 
 mod build;

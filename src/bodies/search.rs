@@ -9,7 +9,7 @@ use crate::geometry::periodic::Image;
 use crate::geometry::real::{check_points, check_values};
 use crate::geometry::vector::{dot, per_axis, sub, widen};
 use crate::simd::lanes::{LANES, Lanes, first_lanes};
-use crate::simd::{Bits, vectorized};
+use crate::simd::{Bits, low_bits, vectorized};
 use crate::{Aabb, Neighbor, Ray, Real, Result};
 use fearless_simd::Simd;
 use prefetch_index::prefetch_index;
@@ -99,11 +99,9 @@ impl<T: Real, const D: usize> BoxTree<T, D> {
             .enumerate()
             .try_for_each(|(index, ray)| ray.validate().map_err(|error| error.at(index)))?;
         // Rays that enter the bodies' bounds close together meet the same nodes.
-        let bounds = self.arena.bounds().widen();
-        let entry = |ray: &Ray<T, D>| match ray.widen().passage(&bounds) {
-            Some(passage) if passage.enter > 0.0 && !self.is_empty() => {
-                ray.widen().at(passage.enter).map(T::from_f64)
-            }
+        let bounds = self.arena.bounds();
+        let entry = |ray: &Ray<T, D>| match ray.passage(&bounds) {
+            Some(passage) if passage.enter > T::ZERO && !self.is_empty() => ray.at(passage.enter),
             _ => ray.origin,
         };
         Ok(self.answer_sorted(rays, entry, cast))
@@ -138,8 +136,14 @@ impl<T: Real, const D: usize> BoxTree<T, D> {
 
     fn cast(&self, ray: &Ray<T, D>, mut test: ExactTest<T>) -> Option<BodyHit<T>> {
         let mut best = Least(ray.max_t.lesser(T::INFINITY.next_down()), u32::MAX);
+        let (rates, mut origin) =
+            (ray.direction.map(|step| T::from(1_u8) / step), Aabb::at(ray.origin));
+        for axis in (0..D).filter(|&axis| rates[axis].abs() == T::INFINITY) {
+            (origin.min[axis], origin.max[axis]) =
+                (ray.origin[axis].next_down(), ray.origin[axis].next_up());
+        }
         let (bodies, tree, test) = (self.bodies(), self, &mut test);
-        vectorized!(simd => self.arena.search(simd, &mut Cast { simd, tree, bodies, ray: *ray, test, best: &mut best }));
+        vectorized!(simd => self.arena.search(simd, &mut Cast { simd, tree, bodies, ray: *ray, rates, origin, test, best: &mut best }));
         Some(BodyHit { index: *self.order().get(best.1 as usize)? as usize, t: best.0 + T::ZERO })
     }
 }
@@ -207,36 +211,29 @@ struct Cast<'a, 't, T, S, const D: usize> {
     tree: &'a BoxTree<T, D>,
     bodies: Bodies<'a, T, D>,
     ray: Ray<T, D>,
+    /// The reciprocals of the direction.
+    rates: [T; D],
+    /// The origin, a float wider on the axes that the ray runs across, so that a ray in a box's wall
+    /// counts as within it.
+    origin: Aabb<T, D>,
     test: &'a mut ExactTest<'t, T>,
     best: &'a mut Least<T>,
 }
 
 impl<T: Real, S: Simd, const D: usize> Cast<'_, '_, T, S, D> {
-    /// The `t` at which the ray enters each box, or infinity. As in [`Ray::passage`], it divides.
+    /// A little less than the `t` at which the ray enters each box, or infinity. The slack covers
+    /// the rounding of reciprocals, and that of a distant sphere's own `t`.
     #[inline(always)]
     fn entries(&self, Boxes(low, high): Boxes<T, S, D>) -> Lanes<T, S> {
-        let (mut enter, mut exit, mut met) =
-            (low[0].all(T::ZERO), low[0].all(T::INFINITY), u32::MAX);
+        let (mut enter, mut exit) = (low[0].all(T::ZERO), low[0].all(T::INFINITY));
         for axis in 0..D {
-            let (origin, step) = (enter.all(self.ray.origin[axis]), self.ray.direction[axis]);
-            if step == T::ZERO {
-                met &= low[axis].le(origin) & origin.le(high[axis]);
-                continue;
-            }
-            let a = (low[axis] - origin).map(
-                #[inline(always)]
-                |gap: T| gap / step,
-            );
-            let b = (high[axis] - origin).map(
-                #[inline(always)]
-                |gap: T| gap / step,
-            );
-            (enter, exit) = (enter.max(a.min(b)), exit.min(a.max(b)));
+            let rate = enter.all(self.rates[axis]);
+            let a = (low[axis] - enter.all(self.origin.max[axis])) * rate;
+            let b = (high[axis] - enter.all(self.origin.min[axis])) * rate;
+            (enter, exit) = (a.min(b).max(enter), a.max(b).min(exit));
         }
-        // Far from the origin a sphere's own `t` can round to less than that of its bounds.
-        let slack = T::from(u8::from(self.tree.spheres)) * T::EPSILON * T::from(4_u8);
-        let enter = enter * enter.all(T::from(1_u8) - slack);
-        enter.or(met & enter.le(exit), T::INFINITY)
+        let enter = enter * enter.all(T::from(1_u8) - T::EPSILON * T::from(8_u8));
+        enter.or(enter.le(exit), T::INFINITY)
     }
 }
 
@@ -255,21 +252,23 @@ impl<T: Real, S: Simd, const D: usize> Search<T, S, D> for Cast<'_, '_, T, S, D>
 
     #[inline(always)]
     fn leaf(&mut self, leaf: Range<usize>) {
-        for at in leaf.clone().step_by(LANES) {
-            let (entries, used) =
-                (self.entries(self.bodies.bounds_at(self.simd, at)), first_lanes(leaf.end - at));
-            if self.test.is_none() && !self.tree.spheres {
-                self.best.offer_least(entries, used, at);
-                continue;
-            }
-            for lane in Bits((used & entries.le(entries.all(self.best.0))).into()) {
-                let t = match self.test {
-                    Some(test) => test(self.tree.order()[at + lane] as usize),
-                    None => sphere_entry(&self.bodies.get(at + lane), &self.ray),
-                };
-                if let Some(t) = t.filter(|&t| t >= T::ZERO) {
-                    self.best.offer(t, at + lane);
-                }
+        let (mut near, best) = (0, Lanes::splat(self.simd, self.best.0));
+        for half in [0, LANES] {
+            // A small leaf reads its one vector twice, and so touches no more memory.
+            let at = leaf.start + if leaf.len() > half { half } else { 0 };
+            near |= self.entries(self.bodies.bounds_at(self.simd, at)).le(best) << half;
+        }
+        for position in Bits(u64::from(near) & low_bits(leaf.len())).map(|lane| leaf.start + lane) {
+            let t = match self.test {
+                Some(test) => test(self.tree.order()[position] as usize),
+                None if self.tree.spheres => sphere_entry(&self.bodies.get(position), &self.ray),
+                None => self
+                    .ray
+                    .passage(&self.bodies.get(position).core)
+                    .map(|passage| passage.enter.greater(T::ZERO)),
+            };
+            if let Some(t) = t.filter(|&t| t >= T::ZERO) {
+                self.best.offer(t, position);
             }
         }
     }

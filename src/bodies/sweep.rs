@@ -118,46 +118,47 @@ impl<T: Real, const D: usize> Sweep<'_, T, D> {
             }
             .padded_bounds()
         };
-        // Within one set and image, a pair is taken from the row that comes first.
+        // Within one set and image, a pair is taken from the row that comes later: what it looks at is
+        // then in cache, and large bodies never look at the many small ones.
         let (half, rows_mask) = (self.own && !image.shifted, low_bits(rows.len()) as u32);
         vectorized!(simd => {
-            let count = self.find_near(simd, &reach, if half { rows.start } else { 0 }, near);
-            let (near, met) = (&near.values::<u32>()[..count], met.room::<[u32; 2]>(count));
-            let (own, others, mut kept) = (self.rows.bodies(), self.tree.bodies(), 0);
-            let cores = [own.cores_at(simd, rows.start), own.cores_at(simd, rows.start + LANES)];
-            // Seen from a body of the image, the rows are in the opposite one.
-            let opposite = Image { offset: per_axis!(|axis| -image.offset[axis]), shifted: true, ..image };
-            for &position in near {
-                let body = others.get(position as usize);
-                let mask = if plain {
-                    cores[0].0.overlapping(&body.core) | cores[1].0.overlapping(&body.core) << LANES
-                } else {
-                    cores[0].within(simd, &body, self.margin, opposite) | cores[1].within(simd, &body, self.margin, opposite) << LANES
-                };
-                let before = if half { (position as usize - rows.start).min(LEAF) } else { LEAF };
-                let mask = mask & rows_mask & ((1_u64 << before) - 1) as u32;
-                met[kept] = [position, mask];
-                kept += usize::from(mask != 0);
-            }
-            &mut met[..kept]
-        })
+                    let count = self.find_near(simd, &reach, if half { rows.end } else { self.tree.len() }, near);
+                    let (near, met) = (&near.values::<u32>()[..count], met.room::<[u32; 2]>(count));
+                    let (own, others, mut kept) = (self.rows.bodies(), self.tree.bodies(), 0);
+                    let cores = [own.cores_at(simd, rows.start), own.cores_at(simd, rows.start + LANES)];
+                    // Seen from a body of the image, the rows are in the opposite one.
+                    let opposite = Image { offset: per_axis!(|axis| -image.offset[axis]), shifted: true, ..image };
+                    for &position in near {
+                        let body = others.get(position as usize);
+                        let mask = if plain {
+                            cores[0].0.overlapping(&body.core) | cores[1].0.overlapping(&body.core) << LANES
+                        } else {
+                            cores[0].within(simd, &body, self.margin, opposite) | cores[1].within(simd, &body, self.margin, opposite) << LANES
+                        };
+                        let not_after = if half { (position as usize + 1).saturating_sub(rows.start) } else { 0 };
+        let mask = mask & rows_mask & (u64::MAX << not_after) as u32;
+                        met[kept] = [position, mask];
+                        kept += usize::from(mask != 0);
+                    }
+                    &mut met[..kept]
+                })
     }
 
-    /// Lists the positions, from `first` on, of the bodies whose bounds meet `reach`.
+    /// Lists the positions, before `end`, of the bodies whose bounds meet `reach`.
     #[inline(always)]
     fn find_near<S: Simd>(
         &self,
         simd: S,
         reach: &Aabb<T, D>,
-        first: usize,
+        end: usize,
         near: &mut Buffer,
     ) -> usize {
         let (bodies, mut count) = (self.tree.bodies(), 0);
         self.tree.arena.walk(
             #[inline(always)]
             |node, _| {
-                let later = Lanes::splat(simd, first as u32).lt(Lanes::load(simd, &node.starts, 1));
-                let met = Boxes::of_children(simd, node).overlapping(reach) & later;
+                let early = Lanes::load(simd, &node.starts, 0).lt(Lanes::splat(simd, end as u32));
+                let met = Boxes::of_children(simd, node).overlapping(reach) & early;
                 if node.is_twig {
                     let near = near.room(count + LANES * LEAF + LANES);
                     for leaf in Bits(met.into()).map(|lane| node.positions(lane)) {

@@ -1,5 +1,5 @@
 use super::Aabb;
-use super::real::{Float, Real, check_limit, check_values};
+use super::real::{Real, check_limit, check_values};
 use super::vector::{check_direction, per_axis, widen};
 use crate::Result;
 
@@ -16,9 +16,9 @@ pub struct Ray<T, const D: usize> {
 }
 
 /// Where a ray's line is within a closed box.
-pub(crate) struct Passage {
-    pub enter: f64,
-    pub exit: f64,
+pub(crate) struct Passage<T = f64> {
+    pub enter: T,
+    pub exit: T,
     /// The axis of the face that the line enters by.
     pub axis: usize,
 }
@@ -50,21 +50,19 @@ impl<T: Real, const D: usize> Ray<T, D> {
         check_direction("ray", self.direction)?;
         check_limit("ray", self.max_t)
     }
-}
 
-impl<const D: usize> Ray<f64, D> {
     /// The line's passage through `bounds`, if the ray has a part in it.
     ///
     /// A wall gives the same `t` from either side, so no ray slips between two boxes. Division,
     /// unlike a reciprocal, also keeps equal quotients equal, so a ray through a corner meets it.
     #[inline(always)]
-    pub(crate) fn passage(&self, bounds: &Aabb<f64, D>) -> Option<Passage> {
-        let mut passage = Passage { enter: f64::NEG_INFINITY, exit: f64::INFINITY, axis: 0 };
+    pub(crate) fn passage(&self, bounds: &Aabb<T, D>) -> Option<Passage<T>> {
+        let mut passage = Passage { enter: -T::INFINITY, exit: T::INFINITY, axis: 0 };
         for axis in 0..D {
             let (low, high) =
                 (bounds.min[axis] - self.origin[axis], bounds.max[axis] - self.origin[axis]);
-            if self.direction[axis] == 0.0 {
-                if low > 0.0 || high < 0.0 {
+            if self.direction[axis] == T::ZERO {
+                if low > T::ZERO || high < T::ZERO {
                     return None;
                 }
                 continue;
@@ -76,7 +74,7 @@ impl<const D: usize> Ray<f64, D> {
             passage.enter = passage.enter.greater(enter);
             passage.exit = passage.exit.lesser(low.greater(high));
         }
-        let end = passage.exit.lesser(self.max_t.lesser(f64::MAX));
-        (passage.enter.greater(0.0) <= end).then_some(passage)
+        let end = passage.exit.lesser(self.max_t.lesser(T::INFINITY.next_down()));
+        (passage.enter.greater(T::ZERO) <= end).then_some(passage)
     }
 }

@@ -1,10 +1,10 @@
 //! Distances from points to a region's surface.
 
-use super::search::Measure;
+use super::search::{Measure, OUTER};
 use crate::batch::answer_plainly;
 use crate::geometry::real::{Float, check_limit};
 use crate::geometry::vector::{basis, distance_squared, per_axis, sub, unit, widen};
-use crate::region::{Bounds, Node, Region};
+use crate::region::{Bounds, Region};
 use crate::shape::block::Cells;
 use crate::simd::vectorized;
 use crate::{Aabb, Real, Result, State};
@@ -23,6 +23,9 @@ pub struct Proximity<const D: usize> {
     pub direction: [f64; D],
 }
 
+/// The distance to a leaf, its bounds and its state.
+type Leaf<const D: usize> = (f64, Aabb<f64, D>, State);
+
 impl<const D: usize> Region<D> {
     /// How far `point` is from the surface, or how deep under it. `None` if the full and partial
     /// cells are all farther than `max_distance`, which may be infinite; a short one is much faster.
@@ -36,23 +39,22 @@ impl<const D: usize> Region<D> {
     ) -> Result<Option<Proximity<D>>> {
         check_limit("query", max_distance)?;
         let (state, from, range) = (self.classify_point(point)?, widen(point), max_distance.into());
-        let outer = |node: Node| node.full() | node.partial();
-        let (min, point, cell) = if state == State::Empty {
-            let Some((distance, cell)) = self.nearest_leaf(from, outer, range) else {
-                return Ok(None);
-            };
-            (distance, nearest_in(&cell, from), cell)
+        let (sign, (distance, cell, met)) = if state == State::Empty {
+            let Some(nearest) = self.nearest_leaf(from, OUTER, range) else { return Ok(None) };
+            (1.0, nearest)
         } else {
-            let (depth, cell) = self.way_out(from, Node::empty);
-            (-depth, nearest_in(&cell, from), cell)
+            (-1.0, self.way_out(from, &[State::Empty]))
         };
+        let (min, point) = (sign * distance, nearest_in(&cell, from));
         let max = if state == State::Full {
-            -self.way_out(from, |node| node.empty() | node.partial()).0
+            -self.way_out(from, &[State::Empty, State::Partial]).0
+        } else if met == State::Full {
+            min
         } else {
             // The full cells lie just behind the partial ones, wherever the solid is thick enough.
-            let range = range + 8.0 * self.grid.cell_size();
-            self.nearest_leaf(from, Node::full, range)
-                .map_or(f64::INFINITY, |(distance, _)| distance)
+            let range = distance.max(range) + 8.0 * self.grid.cell_size();
+            self.nearest_leaf(from, &[State::Full], range)
+                .map_or(f64::INFINITY, |nearest| nearest.0)
         };
         let away = if point == from { face_normal(&cell, from) } else { unit(sub(from, point)) };
         let direction = if state == State::Empty { away } else { away.map(|c| 0.0 - c) };
@@ -76,19 +78,14 @@ impl<const D: usize> Region<D> {
         answer_plainly(points, 128, |&point| self.proximity(point, max_distance))
     }
 
-    /// The distance to the nearest leaf that `leaves` picks, within `range`, and that leaf.
-    fn nearest_leaf(
-        &self,
-        from: [f64; D],
-        leaves: fn(Node) -> u64,
-        range: f64,
-    ) -> Option<(f64, Aabb<f64, D>)> {
-        let found = vectorized!(simd => self.least(simd, &SquaredFrom(from), leaves, range.squared_limit()))?;
-        Some((found.measure.sqrt(), found.cell))
+    /// The nearest leaf with one of these `states`, within `range`.
+    fn nearest_leaf(&self, from: [f64; D], states: &[State], range: f64) -> Option<Leaf<D>> {
+        let found = vectorized!(simd => self.least(simd, &SquaredFrom(from), states, range.squared_limit()))?;
+        Some((found.measure.sqrt(), found.cell, found.state))
     }
 
     /// [`nearest_leaf`](Self::nearest_leaf) from within the grid, beyond which is a way out too.
-    fn way_out(&self, from: [f64; D], leaves: fn(Node) -> u64) -> (f64, Aabb<f64, D>) {
+    fn way_out(&self, from: [f64; D], states: &[State]) -> Leaf<D> {
         let (grid, mut nearest) = (self.grid.bounds(), (f64::INFINITY, Aabb::everything()));
         for axis in 0..D {
             let (mut below, mut above) = (Aabb::everything(), Aabb::everything());
@@ -98,7 +95,7 @@ impl<const D: usize> Region<D> {
                 nearest = if way.0 < nearest.0 { way } else { nearest };
             }
         }
-        self.nearest_leaf(from, leaves, nearest.0).unwrap_or(nearest)
+        self.nearest_leaf(from, states, nearest.0).unwrap_or((nearest.0, nearest.1, State::Empty))
     }
 }
 

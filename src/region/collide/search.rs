@@ -1,11 +1,14 @@
 //! The leaf with the least of some measure, best first.
 
+use crate::region::Region;
 use crate::region::node::{SPLIT, state_of};
 use crate::region::tiers::{MAX_TIERS, Site};
-use crate::region::{Node, Region};
 use crate::shape::block::{Block, Cells};
+use crate::simd::lanes::{LANES, Lanes};
 use crate::{Aabb, State};
-use fearless_simd::{f64x8, mask64x8, prelude::*, u64x8};
+use fearless_simd::{f64x8, prelude::*};
+
+pub(super) const OUTER: &[State] = &[State::Partial, State::Full];
 
 /// Something to measure cells by. All methods must be `#[inline(always)]`.
 pub(super) trait Measure<const D: usize> {
@@ -21,27 +24,29 @@ pub(super) struct Found<const D: usize> {
     pub state: State,
 }
 
-/// A node whose `cells` are still to be looked at. A cell's key is its lower bound, with its number
-/// in place of the last six bits.
+/// A node whose `cells` are still to be looked at. A cell's key is the leading bits of its lower
+/// bound, then six for its number.
 #[derive(Clone, Copy)]
 struct Frame<S: Simd, const D: usize> {
-    keys: [u64x8<S>; 8],
+    keys: [Lanes<u32, S>; 4],
     cells: u64,
     index: usize,
     site: Site<D>,
 }
 
 impl<const D: usize> Region<D> {
-    /// Of the leaves that `leaves` picks from each node, the one of least measure, if that is
+    /// Of the leaves with these `states`, the one of least measure, if that is
     /// within `limit`.
     #[inline(always)]
     pub(super) fn least<S: Simd>(
         &self,
         simd: S,
         measure: &impl Measure<D>,
-        leaves: impl Fn(Node) -> u64,
+        states: &[State],
         limit: f64,
     ) -> Option<Found<D>> {
+        let [empty, partial, full] = [State::Empty, State::Partial, State::Full]
+            .map(|state| u64::from(states.contains(&state)).wrapping_neg());
         let mut stack = [const { None::<Frame<S, D>> }; MAX_TIERS];
         let (mut height, mut opening) = (0, Some((0, self.tiers().root())));
         // A measure must be under this, as bits, which order as positive numbers do.
@@ -54,23 +59,28 @@ impl<const D: usize> Region<D> {
                     #[inline(always)]
                     |cells| measure.lower_bounds(cells),
                 );
-                let mut keys = [u64x8::simd_from(simd, [0, 1, 2, 3, 4, 5, 6, 7]); 8];
-                for group in 0..8 {
-                    keys[group] |=
-                        bounds[group].to_bits() & (u64::MAX >> 1 & !63) | (8 * group as u64);
+                let mut keys = [Lanes::splat(simd, 0); 4];
+                for part in 0..4 {
+                    let leading = (bounds[2 * part].to_bits() >> 31)
+                        .narrow(bounds[2 * part + 1].to_bits() >> 31)
+                        & !63;
+                    keys[part] = Lanes::new(simd, *leading) + Lanes::counting(simd, part * LANES);
                 }
-                let cells = (leaves(self.nodes[index]) | self.nodes[index].split()) & site.cells();
+                let node = self.nodes[index];
+                let leaves = node.empty() & empty | node.partial() & partial | node.full() & full;
+                let cells = (leaves | node.split()) & site.cells();
                 stack[height] = Some(Frame { keys, cells, index, site });
                 height += 1;
             }
             let frame = stack[height - 1].as_mut().expect("pushed before");
-            let mut least = u64x8::splat(simd, u64::MAX >> 1);
-            for group in 0..8 {
-                let open = mask64x8::from_bitmask(simd, frame.cells >> (8 * group));
-                least = open.select(least.min(frame.keys[group]), least);
+            let mut least = Lanes::splat(simd, u32::MAX);
+            for part in 0..4 {
+                least = least
+                    .min(frame.keys[part])
+                    .select((frame.cells >> (part * LANES)) as u32 & 0xffff, least);
             }
-            let key = least.reduce_min();
-            if key & !63 >= bound {
+            let key = least.least();
+            if u64::from(key & !63) << 31 >= bound {
                 height -= 1;
                 if height == 0 {
                     return best;

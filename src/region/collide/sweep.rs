@@ -1,11 +1,11 @@
 //! A moving sphere. Its whole path is tested, so it cannot pass through a wall of any thickness.
 
 use super::proximity::{face_normal, nearest_in};
-use super::search::Measure;
+use super::search::{Measure, OUTER};
 use crate::batch::answer_plainly;
 use crate::geometry::real::{Float, check_values};
 use crate::geometry::vector::{dot, per_axis, reach, sub, unit, widen};
-use crate::region::{Node, Region};
+use crate::region::Region;
 use crate::shape::block::Cells;
 use crate::simd::vectorized;
 use crate::{Aabb, Ray, Real, Result, Sphere, State};
@@ -43,8 +43,7 @@ impl<const D: usize> Region<D> {
         let rounding =
             64.0 * f64::EPSILON * (reach(center) + reach(motion) + radius + self.grid.reach());
         let sweep = Sweep { path: Ray::new(center, motion), radius, rounding };
-        let outer = |node: Node| node.full() | node.partial();
-        Ok(vectorized!(simd => self.least(simd, &sweep, outer, 1.0)).map(|found| {
+        Ok(vectorized!(simd => self.least(simd, &sweep, OUTER, 1.0)).map(|found| {
             let center = sweep.path.at(found.measure);
             let point = nearest_in(&found.cell, center);
             let away = sub(center, point);

@@ -8,7 +8,7 @@ use zoctree::{Octree, Overlap, Pose, Sphere, State, Torus};
 use zoctree_peers::{ParryVoxels, PeerPose, PoseRoute, SphereRoute, VdbMask, VdbOp};
 
 const BALLS: [Sphere<f64, 3>; 2] =
-    [Sphere::new([0.45; 3], 0.4), Sphere::new([0.6, 0.55, 0.5], 0.35)];
+    [Sphere::new([0.45; 3], 0.4), Sphere::new([0.6, 0.55, 0.5], 0.351)];
 
 pub fn two_balls(depth: u32) -> [Octree; 2] {
     BALLS.map(|ball| Octree::build(&ball, unit_grid(depth)).unwrap())
