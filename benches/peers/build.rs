@@ -8,8 +8,10 @@ use std::time::SystemTime;
 
 fn main() {
     compile("openvdb", None);
+    compile("openvdb_mesh", None);
     compile("nanovdb", None);
-    for library in ["openvdb", "tbb"] {
+    compile("embree", None);
+    for library in ["openvdb", "tbb", "embree3"] {
         println!("cargo::rustc-link-lib={library}");
     }
     nanoflann();
@@ -100,7 +102,8 @@ fn compile(name: &str, include: Option<&Path>) {
 
     // OpenVDB is too slow to compile again whenever another peer changes.
     let built = modified(&out_dir().join(format!("lib{library}.a")));
-    if name == "openvdb" && built > modified(&source).max(modified(Path::new("build.rs"))) {
+    if name.starts_with("openvdb") && built > modified(&source).max(modified(Path::new("build.rs")))
+    {
         println!("cargo::rustc-link-lib=static={library}");
         return;
     }

@@ -1,11 +1,11 @@
 #!/usr/bin/env bash
 # Installs the peers on Debian or Ubuntu. All but the system packages go under target/.
-# With ZOCTREE_DATA set, also converts the clouds in $ZOCTREE_DATA/points to target/clouds.
+# With ZOCTREE_DATA set, also converts its points/ to target/clouds and its meshes/ to target/meshes.
 set -euo pipefail
 here=$(cd "$(dirname "$0")" && pwd)
 target=$here/target
 
-packages=(g++ libopenvdb-dev libnanovdb-dev libtbb-dev libboost-dev)
+packages=(g++ libopenvdb-dev libnanovdb-dev libembree-dev libtbb-dev libboost-dev)
 python3 -c 'import ensurepip' 2>/dev/null || packages+=(python3-venv)
 if ! dpkg -s "${packages[@]}" >/dev/null 2>&1; then
     sudo=()
@@ -24,10 +24,11 @@ if [[ ! -f ${NANOFLANN_INCLUDE:-$target/tools/include}/nanoflann.hpp ]]; then
 fi
 
 [[ -d $target/venv ]] || python3 -m venv "$target/venv"
-"$target/venv/bin/pip" install -q 'vesin~=0.7.0' 'laspy[lazrs]' plyfile numpy
+"$target/venv/bin/pip" install -q 'vesin~=0.7.0' 'laspy[lazrs]' plyfile numpy trimesh libigl
 
 if [[ -n ${ZOCTREE_DATA:-} ]]; then
     "$target/venv/bin/python" "$here/convert_clouds.py" "$ZOCTREE_DATA/points" "$target/clouds"
+    "$target/venv/bin/python" "$here/convert_meshes.py" "$ZOCTREE_DATA/meshes" "$target/meshes"
 else
-    echo "ZOCTREE_DATA is not set, so no clouds were converted."
+    echo "ZOCTREE_DATA is not set, so no clouds or meshes were converted."
 fi

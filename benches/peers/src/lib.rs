@@ -4,6 +4,7 @@
 
 mod boxes;
 mod collide;
+mod meshes;
 mod points;
 mod table;
 mod vdb;
@@ -12,6 +13,7 @@ mod voxels;
 
 pub use boxes::PeerBoxes;
 pub use collide::{BoxPeer, PeerPose, PoseRoute, Refit, SphereRoute};
+pub use meshes::{EmbreeMesh, EmbreeQuality, EmbreeRoute, ParryMesh, vdb_mesh_interior};
 pub use points::{Float, PeerTree, PointPeer, PointSearch};
 pub use vdb::{NanoMask, VdbMask, VdbOp, VdbStream};
 pub use vesin::{VESIN_VERSION, vesin_half_list};

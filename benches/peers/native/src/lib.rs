@@ -4,6 +4,7 @@ mod boxes;
 #[path = "../../src/collide.rs"]
 #[allow(dead_code, reason = "only the caller makes the enums")]
 mod collide;
+mod meshes;
 mod points;
 #[path = "../../src/table.rs"]
 mod table;
