@@ -114,6 +114,10 @@ pub enum Fault {
     TooManyImages,
     #[error("has more than four billion items")]
     TooManyItems,
+    #[error("has more than half a billion triangles or vertices")]
+    TooManyTriangles,
+    #[error("names a vertex that does not exist")]
+    NoSuchVertex,
 }
 
 impl Fault {

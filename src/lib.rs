@@ -25,6 +25,7 @@ mod error;
 mod geometry;
 #[cfg(feature = "io")]
 pub mod io;
+mod mesh;
 mod points;
 mod region;
 mod scatter;
@@ -35,6 +36,7 @@ pub use batch::Rows;
 pub use bodies::{Body, BodyHit, BoxTree, PairOptions};
 pub use error::{Error, Fault, Item, Result};
 pub use geometry::{Aabb, Cell, Grid, PeriodicBox, Pose, Ray, Real, Sphere, State};
+pub use mesh::{Mesh, MeshHit, MeshReport, SurfacePoint};
 pub use points::{
     Cutoff, ListOptions, Nearest, Neighbor, NeighborList, Pair, PointTree, VerletList,
 };

@@ -156,7 +156,7 @@ impl<T: Real, const D: usize> Stored<T, D> for Sphere<T, D> {
 
 /// The columns of a tree.
 #[derive(Clone, Copy)]
-pub(super) struct Bodies<'a, T, const D: usize> {
+pub(crate) struct Bodies<'a, T, const D: usize> {
     pub bounds: [[&'a [T]; D]; 2],
     /// The bounds again, or for spheres the center twice.
     core: [[&'a [T]; D]; 2],
@@ -165,11 +165,11 @@ pub(super) struct Bodies<'a, T, const D: usize> {
 
 /// Sixteen boxes.
 #[derive(Clone, Copy)]
-pub(super) struct Boxes<T, S, const D: usize>(pub [Lanes<T, S>; D], pub [Lanes<T, S>; D]);
+pub(crate) struct Boxes<T, S, const D: usize>(pub [Lanes<T, S>; D], pub [Lanes<T, S>; D]);
 
 /// Sixteen bodies.
 #[derive(Clone, Copy)]
-pub(super) struct Cores<T, S, const D: usize>(pub Boxes<T, S, D>, pub Lanes<T, S>);
+pub(crate) struct Cores<T, S, const D: usize>(pub Boxes<T, S, D>, pub Lanes<T, S>);
 
 impl<'a, T: Real, const D: usize> Bodies<'a, T, D> {
     #[inline(always)]

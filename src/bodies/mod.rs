@@ -1,9 +1,9 @@
 //! A broad phase for boxes and spheres, on the arena of [`PointTree`](crate::PointTree).
 
-mod body;
+pub(crate) mod body;
 mod overlap;
 mod pairs;
-mod search;
+pub(crate) mod search;
 mod sweep;
 
 pub use body::Body;
@@ -11,10 +11,11 @@ pub use pairs::PairOptions;
 pub use search::BodyHit;
 
 use crate::arena::Arena;
-use crate::batch::{hull_of, map_jobs};
+use crate::batch::{hull_of, map_jobs, resize};
 use crate::simd::vectorized;
 use crate::{Aabb, Real, Result};
 use body::Bodies;
+use prefetch_index::prefetch_index;
 use std::fmt;
 
 /// Boxes or spheres, for overlapping pairs and for point, box, sphere and ray queries.
@@ -82,6 +83,11 @@ impl<T: Real, const D: usize> BoxTree<T, D> {
         self.arena.heap_bytes()
     }
 
+    /// Whether queries gain from being sorted.
+    fn outgrows_cache(&self) -> bool {
+        self.heap_bytes() > 1 << 20
+    }
+
     #[inline(always)]
     fn bodies(&self) -> Bodies<'_, T, D> {
         Bodies::of(&self.arena, self.spheres)
@@ -119,15 +125,15 @@ fn checked_centers<T: Real, B: Body<T, D>, const D: usize>(bodies: &[B]) -> Resu
     })
 }
 
-/// Runs `answer` on runs of `queries` in Morton order, so that each finds in cache what the last
+/// Runs `answer` on runs of `queries` in Morton order if `sort`, so that each finds in cache what the last
 /// one used. Returns each run's indices and answer.
 fn in_morton_order<Q: Sync, R: Send, T: Real, const D: usize>(
     queries: &[Q],
-    tree: &BoxTree<T, D>,
+    sort: bool,
     center: impl Fn(&Q) -> [T; D],
     answer: impl Fn(&[u32]) -> R + Sync,
 ) -> (Vec<u32>, Vec<R>) {
-    let order = if tree.heap_bytes() < 1 << 20 || queries.len() < 1000 {
+    let order = if !sort || queries.len() < 1000 {
         (0..queries.len() as u32).collect()
     } else {
         let (centers, mut sorted) =
@@ -141,3 +147,26 @@ fn in_morton_order<Q: Sync, R: Send, T: Real, const D: usize>(
 
 /// Queries in one job.
 const RUN: usize = 512;
+
+/// One answer for each query, found [`in_morton_order`].
+pub(crate) fn answer_sorted<Q: Sync, A: Copy + Send, T: Real, const D: usize>(
+    queries: &[Q],
+    sort: bool,
+    center: impl Fn(&Q) -> [T; D],
+    answer: impl Fn(&Q) -> Option<A> + Sync,
+) -> Vec<Option<A>> {
+    let (order, runs) = in_morton_order(queries, sort, center, |run| {
+        let answer = |(at, &query): (usize, &u32)| {
+            prefetch_index(queries, run.get(at + 4).map_or(0, |&ahead| ahead as usize));
+            answer(&queries[query as usize])
+        };
+        run.iter().enumerate().map(answer).collect::<Vec<_>>()
+    });
+    let mut answers = Vec::new();
+    resize(&mut answers, queries.len(), None);
+    order
+        .iter()
+        .zip(runs.iter().flatten())
+        .for_each(|(&query, &answer)| answers[query as usize] = answer);
+    answers
+}

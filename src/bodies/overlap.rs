@@ -72,7 +72,7 @@ impl<T: Real, const D: usize> BoxTree<T, D> {
         let total = AtomicU64::new(0);
         let (order, runs) = in_morton_order(
             queries,
-            self,
+            self.outgrows_cache(),
             |query| query.rounded().core.center(),
             |run| {
                 let (mut indices, mut ends) = (Vec::new(), Vec::with_capacity(run.len() + 1));

@@ -1,7 +1,7 @@
 //! The nearest body, and the first on a ray.
 
 use super::body::{Bodies, Boxes, Rounded};
-use super::{BoxTree, in_morton_order};
+use super::{BoxTree, answer_sorted};
 use crate::arena::Node;
 use crate::arena::probe::Probe;
 use crate::arena::walk::Search;
@@ -12,7 +12,6 @@ use crate::simd::lanes::{LANES, Lanes, first_lanes};
 use crate::simd::{Bits, low_bits, vectorized};
 use crate::{Aabb, Neighbor, Ray, Real, Result};
 use fearless_simd::Simd;
-use prefetch_index::prefetch_index;
 use std::ops::Range;
 
 /// Where a ray first meets a body.
@@ -44,7 +43,12 @@ impl<T: Real, const D: usize> BoxTree<T, D> {
     /// A point is not finite or out of range.
     pub fn nearest_batch(&self, points: &[[T; D]]) -> Result<Vec<Option<Neighbor<T>>>> {
         check_points("query", 0, points)?;
-        Ok(self.answer_sorted(points, |point| *point, |point| self.nearest_to(*point)))
+        Ok(answer_sorted(
+            points,
+            self.outgrows_cache(),
+            |point| *point,
+            |point| self.nearest_to(*point),
+        ))
     }
 
     /// The first body on `ray`. Ties go to the body that comes first in [`order`](Self::order).
@@ -104,28 +108,7 @@ impl<T: Real, const D: usize> BoxTree<T, D> {
             Some(passage) if passage.enter > T::ZERO && !self.is_empty() => ray.at(passage.enter),
             _ => ray.origin,
         };
-        Ok(self.answer_sorted(rays, entry, cast))
-    }
-
-    fn answer_sorted<Q: Sync, A: Copy + Send>(
-        &self,
-        queries: &[Q],
-        center: impl Fn(&Q) -> [T; D],
-        answer: impl Fn(&Q) -> Option<A> + Sync,
-    ) -> Vec<Option<A>> {
-        let (order, runs) = in_morton_order(queries, self, center, |run| {
-            let answer = |(at, &query): (usize, &u32)| {
-                prefetch_index(queries, run.get(at + 4).map_or(0, |&ahead| ahead as usize));
-                answer(&queries[query as usize])
-            };
-            run.iter().enumerate().map(answer).collect::<Vec<_>>()
-        });
-        let mut answers = vec![None; queries.len()];
-        order
-            .iter()
-            .zip(runs.iter().flatten())
-            .for_each(|(&query, &answer)| answers[query as usize] = answer);
-        answers
+        Ok(answer_sorted(rays, self.outgrows_cache(), entry, cast))
     }
 
     fn nearest_to(&self, point: [T; D]) -> Option<Neighbor<T>> {
@@ -136,14 +119,8 @@ impl<T: Real, const D: usize> BoxTree<T, D> {
 
     fn cast(&self, ray: &Ray<T, D>, mut test: ExactTest<T>) -> Option<BodyHit<T>> {
         let mut best = Least(ray.max_t.lesser(T::INFINITY.next_down()), u32::MAX);
-        let (rates, mut origin) =
-            (ray.direction.map(|step| T::from(1_u8) / step), Aabb::at(ray.origin));
-        for axis in (0..D).filter(|&axis| rates[axis].abs() == T::INFINITY) {
-            (origin.min[axis], origin.max[axis]) =
-                (ray.origin[axis].next_down(), ray.origin[axis].next_up());
-        }
         let (bodies, tree, test) = (self.bodies(), self, &mut test);
-        vectorized!(simd => self.arena.search(simd, &mut Cast { simd, tree, bodies, ray: *ray, rates, origin, test, best: &mut best }));
+        vectorized!(simd => self.arena.search(simd, &mut Cast { simd, tree, bodies, ray: *ray, slabs: Slabs::new(ray), test, best: &mut best }));
         Some(BodyHit { index: *self.order().get(best.1 as usize)? as usize, t: best.0 + T::ZERO })
     }
 }
@@ -211,20 +188,53 @@ struct Cast<'a, 't, T, S, const D: usize> {
     tree: &'a BoxTree<T, D>,
     bodies: Bodies<'a, T, D>,
     ray: Ray<T, D>,
+    slabs: Slabs<T, D>,
+    test: &'a mut ExactTest<'t, T>,
+    best: &'a mut Least<T>,
+}
+
+/// A ray, ready to be tested against boxes.
+pub(crate) struct Slabs<T, const D: usize> {
     /// The reciprocals of the direction.
     rates: [T; D],
     /// The origin, a float wider on the axes that the ray runs across, so that a ray in a box's wall
     /// counts as within it.
     origin: Aabb<T, D>,
-    test: &'a mut ExactTest<'t, T>,
-    best: &'a mut Least<T>,
 }
 
-impl<T: Real, S: Simd, const D: usize> Cast<'_, '_, T, S, D> {
+impl<T: Real, const D: usize> Slabs<T, D> {
+    #[inline(always)]
+    pub fn new(ray: &Ray<T, D>) -> Self {
+        let (rates, mut origin) =
+            (per_axis!(|axis| T::from(1_u8) / ray.direction[axis]), Aabb::at(ray.origin));
+        for axis in (0..D).filter(|&axis| rates[axis].abs() == T::INFINITY) {
+            (origin.min[axis], origin.max[axis]) =
+                (ray.origin[axis].next_down(), ray.origin[axis].next_up());
+        }
+        Self { rates, origin }
+    }
+
+    /// The mask of a leaf's bodies whose bounds the ray may enter by `bound`.
+    #[inline(always)]
+    pub fn met_in_leaf<S: Simd>(
+        &self,
+        simd: S,
+        bodies: &Bodies<T, D>,
+        leaf: Range<usize>,
+        bound: T,
+    ) -> u64 {
+        // A small leaf reads its one vector twice, and so touches no more memory.
+        let (second, bound) =
+            (leaf.start + if leaf.len() > LANES { LANES } else { 0 }, Lanes::splat(simd, bound));
+        let met = self.entries(bodies.bounds_at(simd, leaf.start)).le(bound)
+            | self.entries(bodies.bounds_at(simd, second)).le(bound) << LANES;
+        u64::from(met) & low_bits(leaf.len())
+    }
+
     /// A little less than the `t` at which the ray enters each box, or infinity. The slack covers
     /// the rounding of reciprocals, and that of a distant sphere's own `t`.
     #[inline(always)]
-    fn entries(&self, Boxes(low, high): Boxes<T, S, D>) -> Lanes<T, S> {
+    pub fn entries<S: Simd>(&self, Boxes(low, high): Boxes<T, S, D>) -> Lanes<T, S> {
         let (mut enter, mut exit) = (low[0].all(T::ZERO), low[0].all(T::INFINITY));
         for axis in 0..D {
             let rate = enter.all(self.rates[axis]);
@@ -242,7 +252,7 @@ impl<T: Real, S: Simd, const D: usize> Search<T, S, D> for Cast<'_, '_, T, S, D>
 
     #[inline(always)]
     fn lower_bounds(&self, node: &Node<T, D>) -> Lanes<T, S> {
-        self.entries(Boxes::of_children(self.simd, node))
+        self.slabs.entries(Boxes::of_children(self.simd, node))
     }
 
     #[inline(always)]
@@ -252,13 +262,8 @@ impl<T: Real, S: Simd, const D: usize> Search<T, S, D> for Cast<'_, '_, T, S, D>
 
     #[inline(always)]
     fn leaf(&mut self, leaf: Range<usize>) {
-        let (mut near, best) = (0, Lanes::splat(self.simd, self.best.0));
-        for half in [0, LANES] {
-            // A small leaf reads its one vector twice, and so touches no more memory.
-            let at = leaf.start + if leaf.len() > half { half } else { 0 };
-            near |= self.entries(self.bodies.bounds_at(self.simd, at)).le(best) << half;
-        }
-        for position in Bits(u64::from(near) & low_bits(leaf.len())).map(|lane| leaf.start + lane) {
+        let met = self.slabs.met_in_leaf(self.simd, &self.bodies, leaf.clone(), self.best.0);
+        for position in Bits(met).map(|lane| leaf.start + lane) {
             let t = match self.test {
                 Some(test) => test(self.tree.order()[position] as usize),
                 None if self.tree.spheres => sphere_entry(&self.bodies.get(position), &self.ray),

@@ -59,6 +59,11 @@ impl<T: Real, const D: usize> Aabb<T, D> {
         Self::new(point, point)
     }
 
+    #[inline(always)]
+    pub(crate) fn of_triangle([a, b, c]: [[T; D]; 3]) -> Self {
+        Self::at(a).hull(&Self::at(b)).hull(&Self::at(c))
+    }
+
     /// The length of the longest side.
     #[inline(always)]
     pub(crate) fn extent(&self) -> T {

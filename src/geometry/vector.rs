@@ -43,6 +43,11 @@ pub(crate) fn distance_squared<T: Real, const D: usize>(a: [T; D], b: [T; D]) ->
     dot(sub(a, b), sub(a, b))
 }
 
+#[inline(always)]
+pub(crate) fn cross<const D: usize>(a: [f64; D], b: [f64; D]) -> [f64; D] {
+    per_axis!(|axis| a[(axis + 1) % D] * b[(axis + 2) % D] - a[(axis + 2) % D] * b[(axis + 1) % D])
+}
+
 /// The largest magnitude among the components.
 #[inline(always)]
 pub(crate) fn reach<const D: usize>(v: [f64; D]) -> f64 {

@@ -24,6 +24,7 @@ mod prune;
 mod ray;
 mod resample;
 mod solid;
+mod surface;
 mod tiers;
 mod volume;
 mod walk;

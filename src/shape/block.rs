@@ -263,4 +263,4 @@ macro_rules! classify_as_block {
         }
     };
 }
-pub(super) use classify_as_block;
+pub(crate) use classify_as_block;

@@ -126,7 +126,7 @@ pub trait Shape<const D: usize>: Send + Sync {
 pub struct Part<const D: usize>(Arc<dyn Shape<D>>);
 
 impl<const D: usize> Part<D> {
-    fn new(shape: impl Shape<D> + 'static) -> Self {
+    pub(crate) fn new(shape: impl Shape<D> + 'static) -> Self {
         Self(Arc::new(shape))
     }
 }

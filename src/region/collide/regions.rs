@@ -7,7 +7,7 @@
 
 use super::{MAX_CONTACTS, Overlap, too_many_contacts};
 use crate::geometry::morton::{self, Brick};
-use crate::geometry::vector::{basis, dot, per_axis, reach};
+use crate::geometry::vector::{basis, cross, dot, per_axis, reach};
 use crate::region::Region;
 use crate::region::node::SPLIT;
 use crate::simd::lanes::{LANES, Lanes};
@@ -99,8 +99,7 @@ impl<'a, const D: usize> Collision<'a, D> {
         normals[..2 * D].copy_from_slice(axes.as_flattened());
         for pair in 0..if D == 3 { 9 } else { 0 } {
             let (a, b) = (axes[0][pair / 3], axes[1][pair % 3]);
-            let cross =
-                per_axis!(|k| a[(k + 1) % D] * b[(k + 2) % D] - a[(k + 2) % D] * b[(k + 1) % D]);
+            let cross = cross(a, b);
             // Any direction is sound, so one from nearly parallel edges is simply scaled up.
             normals[6 + pair] =
                 if reach(cross) > 1e-100 { cross.map(|c| c / reach(cross)) } else { [0.0; D] };

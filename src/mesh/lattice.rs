@@ -1,0 +1,230 @@
+//! The states of the cells of a lattice. Uncut cells that share a face are on the same side, so one
+//! ray settles each connected set of them, and the cost follows the surface.
+
+use super::raster::{Cells, Cuts, Lattice, NO_CELLS, SIDE};
+use super::{Mesh, OPEN_BODY, Triangle};
+use crate::geometry::morton::{self, Brick};
+use crate::geometry::vector::distance_squared;
+use crate::shape::block::{Block, States};
+use crate::shape::family::Family;
+use crate::simd::{Bits, low_bits, vectorized};
+use fearless_simd::{mask16x16, prelude::*, u16x16};
+
+/// The states of a lattice's cells.
+struct Painted {
+    full: Cells,
+    /// Those that are partial unless they are full.
+    cut: Cells,
+}
+
+impl Mesh {
+    pub(super) fn block_states(&self, block: &Block<3>) -> States {
+        let side = if block.wanted == 1 { 1 } else { Brick::<3>::SIDE };
+        self.paint(&Lattice::new(side, |axis, layer| block.layer(axis, layer))).brick([0; 3])
+    }
+
+    pub(super) fn family_states(&self, family: &Family<3>, states: &mut [States; 64]) {
+        let (origin, size) = (family.grid.origin(), family.grid.size_at(family.level));
+        let wall = |axis: usize, layer: usize| {
+            (f64::from(family.corner[axis]) + layer as f64) * size + origin[axis]
+        };
+        let painted = self
+            .paint(&Lattice::new(SIDE, |axis, layer| (wall(axis, layer), wall(axis, layer + 1))));
+        for (member, states) in Bits(family.members).zip(states) {
+            *states =
+                painted.brick(Brick::<3>::OFFSETS[member].map(|offset| 4 * usize::from(offset)));
+        }
+    }
+
+    fn paint(&self, lattice: &Lattice) -> Painted {
+        let mut painted = Painted { full: NO_CELLS, cut: NO_CELLS };
+        let bounds = lattice.part([0; 3], lattice.side);
+        if !bounds.overlaps(&self.index.bounds) {
+            return painted;
+        }
+        // The bodies whose surface is near, each with its cuts, and the cuts of the caps.
+        let (mut bodies, mut cuts, mut capped) = (Vec::new(), Vec::new(), Cuts::NONE);
+        if !self.caps.is_empty() {
+            bodies.push(OPEN_BODY);
+            cuts.push(Cuts::NONE);
+        }
+        vectorized!(simd => self.index.for_each_near(simd, &bounds, #[inline(always)] |position| {
+            let triangle = &self.index.triangles[position];
+            let body = bodies.iter().rposition(|&body| body == triangle.owner).unwrap_or_else(|| {
+                bodies.push(triangle.owner);
+                cuts.push(Cuts::NONE);
+                bodies.len() - 1
+            });
+            let cuts = if triangle.source == Triangle::CAP { &mut capped } else { &mut cuts[body] };
+            lattice.cut(simd, triangle.points(&self.index.vertices), self.surface_only, cuts);
+        }));
+        cuts.iter().for_each(|cuts| include(&mut painted.cut, &cuts.cells));
+        if self.surface_only {
+            return painted;
+        }
+        let closed_near = bodies.iter().filter(|&&body| body != OPEN_BODY).count() as u32;
+        if closed_near + OPEN_BODY + 1 < self.bodies
+            && self.in_closed_body(bounds.center(), &bodies)
+        {
+            return Painted { full: [[u16::MAX; SIDE]; SIDE], ..painted };
+        }
+        for (&body, cuts) in bodies.iter().zip(&cuts) {
+            if body == OPEN_BODY {
+                self.paint_open(lattice, cuts, &capped, &mut painted);
+            } else {
+                self.for_each_side(lattice, cuts, body, &mut |cells, winding| {
+                    if winding > 0 {
+                        include(&mut painted.full, cells);
+                    }
+                });
+            }
+        }
+        painted
+    }
+
+    /// Visits each connected set of uncut cells, with the capped winding number of `body` there.
+    fn for_each_side(
+        &self,
+        lattice: &Lattice,
+        cuts: &Cuts,
+        body: u32,
+        visit: &mut dyn FnMut(&Cells, i32),
+    ) {
+        let (side, mut open) = (lattice.side, NO_CELLS);
+        for z in 0..side {
+            for y in 0..side {
+                open[z][y] = !cuts.cells[z][y] & low_bits(side) as u16;
+            }
+        }
+        let mut row = 0;
+        while let Some(skipped) =
+            open.as_flattened()[row..side * SIDE].iter().position(|&cells| cells != 0)
+        {
+            row += skipped;
+            let seed = [open.as_flattened()[row].trailing_zeros() as usize, row % SIDE, row / SIDE];
+            let cells =
+                vectorized!(simd => take_connected(simd, &mut open, cuts.walls, side, seed));
+            visit(&cells, self.capped_winding(lattice.part(seed, 1).center(), body).0);
+        }
+    }
+
+    /// The open body's winding number is that with caps, less the caps' own. Wherever the latter
+    /// rounds to one integer, cells are settled together; elsewhere the lattice is halved.
+    fn paint_open(&self, lattice: &Lattice, cuts: &Cuts, capped: &Cuts, painted: &mut Painted) {
+        let mut both = Cuts {
+            cells: cuts.cells,
+            walls: [0, 1, 2].map(|axis| cuts.walls[axis] | capped.walls[axis]),
+        };
+        include(&mut both.cells, &capped.cells);
+        let mut sides = Vec::new();
+        self.for_each_side(lattice, &both, OPEN_BODY, &mut |cells, winding| {
+            sides.push((*cells, winding))
+        });
+
+        let mut pending = vec![([0; 3], lattice.side)];
+        while let Some((corner @ [x, y, z], side)) = pending.pop() {
+            let (xs, rows) = ((low_bits(side) as u16) << x, || {
+                (z..z + side).flat_map(|z| (y..y + side).map(move |y| (z, y)))
+            });
+            if rows().all(|(z, y)| xs & !cuts.cells[z][y] == 0) {
+                continue;
+            }
+            let bounds = lattice.part(corner, side);
+            let (center, radius) =
+                (bounds.center(), distance_squared(bounds.min, bounds.max).sqrt() / 2.0);
+            let inner_walls =
+                |axis: usize| (low_bits(side) as u16 & !1) << corner[axis] & capped.walls[axis];
+            if rows().all(|(z, y)| xs & capped.cells[z][y] == 0)
+                && (0..3).all(|axis| inner_walls(axis) == 0)
+            {
+                let (of_caps, change) = self.caps.winding(center, radius);
+                if (of_caps - of_caps.round()).abs() + change < 0.5 {
+                    for (cells, _) in sides.iter().filter(|side| side.1 != of_caps.round() as i32) {
+                        rows().for_each(|(z, y)| painted.full[z][y] |= xs & cells[z][y]);
+                    }
+                    continue;
+                }
+            }
+            if side > 1 {
+                pending.extend((0..8).map(|child| {
+                    ([0, 1, 2].map(|axis| corner[axis] + (child >> axis & 1) * side / 2), side / 2)
+                }));
+                continue;
+            }
+            match self.open_winding(center, radius) {
+                Some((winding, change)) if winding.abs() - change > 0.5 => painted.full[z][y] |= xs,
+                Some((winding, change)) if winding.abs() + change < 0.5 => {}
+                _ => painted.cut[z][y] |= xs,
+            }
+        }
+    }
+}
+
+impl Painted {
+    /// The states of the 4 × 4 × 4 cells from a corner, in Morton order.
+    fn brick(&self, [x, y, z]: [usize; 3]) -> States {
+        let gather = |cells: &Cells| {
+            let mut mask = 0;
+            for row in 0..16 {
+                let bits = u64::from(cells[(z + row / 4) % SIDE][(y + row % 4) % SIDE] >> x);
+                mask |= (bits & 3 | (bits & 12) << 6)
+                    << morton::encode([0, row as u32 % 4, row as u32 / 4]);
+            }
+            mask
+        };
+        let full = gather(&self.full);
+        States { full, touched: full | gather(&self.cut) }
+    }
+}
+
+fn include(cells: &mut Cells, more: &Cells) {
+    cells
+        .as_flattened_mut()
+        .iter_mut()
+        .zip(more.as_flattened())
+        .for_each(|(cells, more)| *cells |= more);
+}
+
+/// Removes from `open` the cells that are connected to `seed` without crossing `walls`.
+#[inline(always)]
+fn take_connected<S: Simd>(
+    simd: S,
+    open: &mut Cells,
+    walls: [u16; 3],
+    side: usize,
+    [x, y, z]: [usize; 3],
+) -> Cells {
+    let zero = u16x16::splat(simd, 0);
+    let passable = mask16x16::from_bitmask(simd, (!walls[1]).into()).select(!zero, zero);
+    let mut found = NO_CELLS;
+    found[z][y] = 1 << x;
+    // Sweeps up and down carry the flood through all planes, and a few steps within each.
+    let (mut grew, mut upward) = (true, true);
+    while std::mem::take(&mut grew) {
+        let mut carried = zero;
+        for step in 0..side {
+            let z = if upward { step } else { side - 1 - step };
+            let (allowed, before) =
+                (u16x16::simd_from(simd, open[z % SIDE]), u16x16::simd_from(simd, found[z % SIDE]));
+            let mut cells = before | carried & allowed;
+            for _ in 0..2 {
+                let along_x = cells << 1 & !walls[0] | (cells & !walls[0]) >> 1;
+                let along_y = cells.shift_elements_right::<1>(0) & passable
+                    | (cells & passable).shift_elements_left::<1>(0);
+                cells |= (along_x | along_y) & allowed;
+            }
+            grew |= cells.simd_ne(before).any_true();
+            found[z % SIDE] = *cells;
+            carried = if u32::from(walls[2]) >> (z + usize::from(upward)) & 1 == 0 {
+                cells
+            } else {
+                zero
+            };
+        }
+        upward = !upward;
+    }
+    for (open, found) in open.as_flattened_mut().iter_mut().zip(found.as_flattened()) {
+        *open &= !found;
+    }
+    found
+}

@@ -1,0 +1,153 @@
+//! Whether a point is inside, by exact signs.
+//!
+//! The ray runs along +x. One that would meet an edge or a vertex is taken as moved by (0, ε, ε²),
+//! so it crosses exactly one of the triangles there.
+
+use super::index::Index;
+use super::{Mesh, OPEN_BODY, Point, Triangle};
+use crate::Aabb;
+use crate::geometry::vector::reach;
+use crate::simd::vectorized;
+use robust::{Coord, Coord3D};
+
+/// Twice the signed area of three points seen along `axis`, with an exact sign.
+#[inline(always)]
+fn turn(axis: usize, points: [Point; 3]) -> f64 {
+    let [a, b, c] =
+        points.map(|point| Coord { x: point[(axis + 1) % 3], y: point[(axis + 2) % 3] });
+    robust::orient2d(a, b, c)
+}
+
+/// Positive if `point` is behind the triangle, with an exact sign.
+#[inline(always)]
+pub(super) fn behind([a, b, c]: [Point; 3], point: Point) -> f64 {
+    let [a, b, c, point] = [a, b, c, point].map(|[x, y, z]| Coord3D { x, y, z });
+    robust::orient3d(a, b, c, point)
+}
+
+/// Whether the moved ray passes to the left of the edge from `a` to `b`.
+#[inline(always)]
+fn passes_left(a: Point, b: Point, point: Point) -> bool {
+    match turn(0, [a, b, point]) {
+        0.0 if a[2] != b[2] => a[2] > b[2],
+        0.0 => b[1] > a[1],
+        area => area > 0.0,
+    }
+}
+
+fn lies_on([a, b, c]: [Point; 3], point: Point) -> bool {
+    let within = |axis: usize| {
+        let turns = [[a, b, point], [b, c, point], [c, a, point]].map(|points| turn(axis, points));
+        turns.iter().all(|&area| area >= 0.0) || turns.iter().all(|&area| area <= 0.0)
+    };
+    behind([a, b, c], point) == 0.0 && (0..3).all(within)
+}
+
+impl Index {
+    /// Visits each triangle that `counts` and that the ray from `point` crosses, with 1 if the ray
+    /// leaves by it and -1 if it enters. Returns such a triangle that the point lies on, if any,
+    /// and not a cap if there is a choice.
+    pub(super) fn crossings(
+        &self,
+        point: Point,
+        counts: impl Fn(&Triangle) -> bool,
+        mut visit: impl FnMut(&Triangle, i32),
+    ) -> Option<Triangle> {
+        let mut on = None::<Triangle>;
+        self.along_ray(point, &mut |position| {
+            let triangle = &self.triangles[position];
+            if !counts(triangle) {
+                return;
+            }
+            let [a, b, c] = triangle.points(&self.vertices);
+            if Aabb::of_triangle([a, b, c]).contains(point) && lies_on([a, b, c], point) {
+                on = on.filter(|other| other.source != Triangle::CAP).or(Some(*triangle));
+            }
+            let left = passes_left(a, b, point);
+            if left == passes_left(b, c, point) && left == passes_left(c, a, point) {
+                let side = behind([a, b, c], point);
+                // A triangle that the ray sees as a point passes the test of its edges too.
+                if side != 0.0 && left == (side > 0.0) {
+                    visit(triangle, if left { 1 } else { -1 });
+                }
+            }
+        });
+        on
+    }
+
+    fn along_ray(&self, point: Point, visit: &mut dyn FnMut(usize)) {
+        let ray = Aabb::new(point, [f64::INFINITY, point[1], point[2]]);
+        vectorized!(simd => self.for_each_near(simd, &ray, visit));
+    }
+}
+
+impl Mesh {
+    pub(super) fn holds(&self, point: Point) -> bool {
+        if !self.index.bounds.contains(point) {
+            return false;
+        }
+        if self.surface_only {
+            return self
+                .index
+                .crossings(point, |triangle| triangle.source != Triangle::CAP, |_, _| ())
+                .is_some();
+        }
+        let in_open_body = || {
+            !self.caps.is_empty()
+                && self.open_winding(point, 0.0).is_none_or(|(winding, _)| winding.abs() > 0.5)
+        };
+        (self.bodies > OPEN_BODY + 1 && self.in_closed_body(point, &[OPEN_BODY])) || in_open_body()
+    }
+
+    /// Whether `point` is in or on one of the bodies that are not `left_out`.
+    pub(super) fn in_closed_body(&self, point: Point, left_out: &[u32]) -> bool {
+        let (mut first, mut others) = ((u32::MAX, 0), Vec::new());
+        let on = self.index.crossings(
+            point,
+            |triangle| !left_out.contains(&triangle.owner),
+            |triangle, sign| {
+                if first.0 == u32::MAX || first.0 == triangle.owner {
+                    first = (triangle.owner, first.1 + sign);
+                } else {
+                    others.push((triangle.owner, sign));
+                }
+            },
+        );
+        others.sort_unstable();
+        let mut bodies = others.chunk_by(|a, b| a.0 == b.0);
+        on.is_some()
+            || first.1 > 0
+            || bodies.any(|crossings| crossings.iter().map(|crossing| crossing.1).sum::<i32>() > 0)
+    }
+
+    /// The winding number of one body with its caps, and a triangle of it that `point` lies on.
+    pub(super) fn capped_winding(&self, point: Point, body: u32) -> (i32, Option<Triangle>) {
+        let mut winding = 0;
+        let on = self.index.crossings(
+            point,
+            |triangle| triangle.owner == body,
+            |_, sign| winding += sign,
+        );
+        (winding, on)
+    }
+
+    /// The generalized winding number of the open body, and how much it may change within `radius`
+    /// unless the surface is crossed. `None` on the surface.
+    pub(super) fn open_winding(&self, mut point: Point, radius: f64) -> Option<(f64, f64)> {
+        // The number is smooth across a cap, though its two parts jump there.
+        let step = 1e-12 * (self.index.bounds.extent() + reach(point));
+        for nudge in [[0.31, 0.57, 0.76], [0.83, -0.41, 0.29], [-0.23, 0.67, -0.53]] {
+            match self.capped_winding(point, OPEN_BODY) {
+                (winding, None) => {
+                    let (of_caps, change) = self.caps.winding(point, radius);
+                    return Some((f64::from(winding) - of_caps, change));
+                }
+                (_, Some(triangle)) if triangle.source == Triangle::CAP => {
+                    point = [0, 1, 2].map(|axis| point[axis] + step * nudge[axis]);
+                }
+                _ => break,
+            }
+        }
+        None
+    }
+}
