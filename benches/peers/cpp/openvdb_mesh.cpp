@@ -21,7 +21,8 @@ extern "C" uint64_t peer_vdb_mesh_interior(const Vec3s* vertices, size_t vertex_
   const tools::QuadAndTriangleDataAdapter<Vec3s, Vec3I> mesh(points.data(), vertex_count, triangles,
                                                              triangle_count);
 
-  // The mask reads only signs, so the band is neither widened nor tidied.
+  // The mask reads only signs, so the band is neither widened nor tidied. Without renormalization
+  // the mask loses a few voxels at the surface, but this gives OpenVDB the least work.
   const float band = 1;
   const int flags = tools::DISABLE_RENORMALIZATION | tools::DISABLE_NARROW_BAND_TRIMMING;
   util::NullInterrupter never;
