@@ -1,35 +1,30 @@
-//! Triangles that close the holes of an open mesh, and their own winding number.
+//! Triangles that close the holes of an open mesh.
 //!
 //! A rim is halved again and again, and each part adds the triangle of its ends and its middle. A
 //! part that is far from a point acts as a dipole, so a point costs the logarithm of the rims.
 
-use super::winding::behind;
 use super::{OPEN_BODY, Point, Triangle};
 use crate::Aabb;
 use crate::arena::Arena;
 use crate::geometry::vector::{cross, distance_squared, dot, sub};
-use std::f64::consts::PI;
-
-/// A part is far beyond this many times its radius.
-const FAR: f64 = 4.0;
 
 #[derive(Default)]
 pub(super) struct Caps {
     pub loops: Vec<Vec<u32>>,
     /// Each part follows its two halves, so the last is the whole.
-    parts: Vec<Part>,
+    pub parts: Vec<Part>,
 }
 
 #[derive(Clone, Copy)]
-struct Part {
-    center: Point,
-    radius: f64,
+pub(super) struct Part {
+    pub center: Point,
+    pub radius: f64,
     /// The sum of the triangles' areas as vectors, and as numbers.
-    normal: Point,
-    area: f64,
-    halves: [Option<u32>; 2],
+    pub normal: Point,
+    pub area: f64,
+    pub halves: [Option<u32>; 2],
     /// The triangle of a stretch of rim. A group of rims has none.
-    triangle: Option<[Point; 3]>,
+    pub triangle: Option<[Point; 3]>,
 }
 
 impl Caps {
@@ -110,74 +105,5 @@ impl Caps {
         let normal = [0, 1, 2].map(|axis| sum(&|part| part.normal[axis]));
         self.parts.push(Part { center, radius, normal, area, halves, triangle });
         self.parts.len() as u32 - 1
-    }
-
-    /// The caps' winding number at `point`, and a bound on its smooth change within `radius`.
-    pub fn winding(&self, point: Point, radius: f64) -> (f64, f64) {
-        let mut field = Field { point, radius, angle: 0.0, gradient: 0.0, error: 0.0 };
-        if let Some(whole) = self.parts.last() {
-            self.add(whole, true, &mut field);
-        }
-        let change = if radius > 0.0 { radius * field.gradient + field.error } else { 0.0 };
-        (field.angle / (4.0 * PI), change / (4.0 * PI))
-    }
-
-    /// Says if the part was opened. If not, the chord that it hangs from is an edge of the field.
-    fn add(&self, part: &Part, whole_rim: bool, field: &mut Field) -> bool {
-        let offset = sub(part.center, field.point);
-        let distance = dot(offset, offset).sqrt();
-        if distance - field.radius > FAR * part.radius {
-            let nearest = distance - field.radius - part.radius;
-            field.angle += dot(part.normal, offset) / distance.powi(3);
-            field.gradient += 2.0 * part.area / nearest.powi(3);
-            field.error += part.area * part.radius / nearest.powi(3) / 2.0;
-            return false;
-        }
-        let mut open = |half: Option<u32>| {
-            half.is_some_and(|half| {
-                self.add(&self.parts[half as usize], part.triangle.is_none(), field)
-            })
-        };
-        let opened = part.halves.map(&mut open);
-        if let Some(triangle @ [last, middle, first]) = part.triangle {
-            field.angle += solid_angle(triangle, field.point);
-            for (is_edge, a, b) in
-                [(!opened[0], first, middle), (!opened[1], middle, last), (whole_rim, last, first)]
-            {
-                if is_edge && field.radius > 0.0 {
-                    field.gradient += edge_gradient(a, b, field.point, field.radius);
-                }
-            }
-        }
-        true
-    }
-}
-
-/// Sums over the caps, in solid angle.
-struct Field {
-    point: Point,
-    radius: f64,
-    angle: f64,
-    gradient: f64,
-    /// How far off the dipoles may be.
-    error: f64,
-}
-
-/// Van Oosterom and Strackee's formula, with the sign that the crossings use.
-fn solid_angle(triangle: [Point; 3], point: Point) -> f64 {
-    let [a, b, c] = triangle.map(|corner| sub(corner, point));
-    let [la, lb, lc] = [a, b, c].map(|v| dot(v, v).sqrt());
-    2.0 * behind(triangle, point)
-        .atan2(la * lb * lc + dot(a, b) * lc + dot(b, c) * la + dot(c, a) * lb)
-}
-
-/// A bound on the Biot-Savart field of a segment within `radius` of `point`.
-fn edge_gradient(a: Point, b: Point, point: Point, radius: f64) -> f64 {
-    let distance =
-        distance_squared(super::nearest::nearest_on_segment(a, b, point), point).sqrt() - radius;
-    if distance > 0.0 {
-        (distance_squared(a, b).sqrt() / distance).min(2.0) / distance
-    } else {
-        f64::INFINITY
     }
 }

@@ -6,9 +6,10 @@ use crate::Aabb;
 use crate::arena::{Arena, Stored};
 use crate::bodies::body::{Bodies, Boxes};
 use crate::geometry::vector::{reach, sub};
-use crate::simd::Bits;
-use crate::simd::lanes::{LANES, first_lanes};
+use crate::simd::lanes::LANES;
+use crate::simd::{Bits, low_bits};
 use fearless_simd::Simd;
+use prefetch_index::prefetch_index;
 
 /// Many times the rounding of a coordinate in the frame.
 pub(super) const PADDING: f32 = 2e-6;
@@ -104,34 +105,64 @@ impl Index {
         self.triangles[position].points(&self.vertices)
     }
 
-    /// Visits the positions of the triangles whose boxes meet `window`.
     #[inline(always)]
-    pub fn for_each_near<S: Simd>(
-        &self,
-        simd: S,
-        window: &Aabb<f64, 3>,
-        mut visit: impl FnMut(usize),
-    ) {
+    pub fn in_space(&self, bounds: &Aabb<f32, 3>) -> Aabb<f64, 3> {
+        let (mut bounds, size) = (bounds.widen(), 1.0 / self.scale);
+        for axis in 0..3 {
+            bounds.min[axis] = bounds.min[axis] * size + self.center[axis];
+            bounds.max[axis] = bounds.max[axis] * size + self.center[axis];
+        }
+        bounds
+    }
+
+    /// Shows `near` the triangles whose boxes meet `window`.
+    #[inline(always)]
+    pub fn for_each_near<S: Simd>(&self, simd: S, window: &Aabb<f64, 3>, near: &mut impl Near) {
         let (window, boxes) =
             (Aabb::new(self.to_frame(window.min), self.to_frame(window.max)), self.boxes());
         self.arena.walk(
             #[inline(always)]
             |node, _| {
-                let met = Boxes::of_children(simd, node).overlapping(&window);
-                for leaf in Bits(if node.is_twig { (met & node.used()).into() } else { 0 })
-                    .map(|lane| node.positions(lane))
-                {
-                    let near = boxes.bounds_at(simd, leaf.start).overlapping(&window)
-                        & first_lanes(leaf.len());
-                    let more = boxes.bounds_at(simd, leaf.start + LANES).overlapping(&window)
-                        & first_lanes(leaf.len().saturating_sub(LANES));
-                    Bits((near | more << LANES).into()).for_each(
-                        #[inline(always)]
-                        |lane| visit(leaf.start + lane),
-                    );
+                let mut met = Boxes::of_children(simd, node).overlapping(&window) & node.used();
+                for lane in Bits(met.into()) {
+                    if near.skips(simd, &node.bounds(lane)) {
+                        met ^= 1 << lane;
+                    } else if node.is_twig {
+                        let leaf = node.positions(lane);
+                        let lanes = boxes.bounds_at(simd, leaf.start).overlapping(&window)
+                            | boxes.bounds_at(simd, leaf.start + LANES).overlapping(&window)
+                                << LANES;
+                        let lanes = Bits(u64::from(lanes) & low_bits(leaf.len()));
+                        for lane in lanes {
+                            for corner in self.triangles[leaf.start + lane].corners {
+                                prefetch_index(&self.vertices, corner as usize);
+                            }
+                        }
+                        for lane in lanes {
+                            near.visit(simd, leaf.start + lane);
+                        }
+                    }
                 }
                 Some(met)
             },
         );
+    }
+}
+
+/// Takes the triangles near something. Both methods must be `#[inline(always)]`.
+pub(super) trait Near {
+    /// Whether the triangles within these bounds, which are in the frame, can be passed over.
+    #[inline(always)]
+    fn skips<S: Simd>(&self, _: S, _bounds: &Aabb<f32, 3>) -> bool {
+        false
+    }
+
+    fn visit<S: Simd>(&mut self, simd: S, position: usize);
+}
+
+impl Near for &mut dyn FnMut(usize) {
+    #[inline(always)]
+    fn visit<S: Simd>(&mut self, _: S, position: usize) {
+        self(position);
     }
 }

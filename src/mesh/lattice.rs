@@ -1,9 +1,11 @@
 //! The states of the cells of a lattice. Uncut cells that share a face are on the same side, so one
 //! ray settles each connected set of them, and the cost follows the surface.
 
+use super::index::Near;
 use super::raster::{Cells, Cuts, Lattice, NO_CELLS, SIDE};
 use super::{Mesh, OPEN_BODY, Triangle};
-use crate::geometry::morton::{self, Brick};
+use crate::Aabb;
+use crate::geometry::morton::Brick;
 use crate::geometry::vector::distance_squared;
 use crate::shape::block::{Block, States};
 use crate::shape::family::Family;
@@ -38,26 +40,18 @@ impl Mesh {
 
     fn paint(&self, lattice: &Lattice) -> Painted {
         let mut painted = Painted { full: NO_CELLS, cut: NO_CELLS };
-        let bounds = lattice.part([0; 3], lattice.side);
+        let bounds = lattice.bounds;
         if !bounds.overlaps(&self.index.bounds) {
             return painted;
         }
-        // The bodies whose surface is near, each with its cuts, and the cuts of the caps.
-        let (mut bodies, mut cuts, mut capped) = (Vec::new(), Vec::new(), Cuts::NONE);
+        let (mut bodies, mut cuts, capped) = (Vec::new(), Vec::new(), Cuts::NONE);
         if !self.caps.is_empty() {
             bodies.push(OPEN_BODY);
             cuts.push(Cuts::NONE);
         }
-        vectorized!(simd => self.index.for_each_near(simd, &bounds, #[inline(always)] |position| {
-            let triangle = &self.index.triangles[position];
-            let body = bodies.iter().rposition(|&body| body == triangle.owner).unwrap_or_else(|| {
-                bodies.push(triangle.owner);
-                cuts.push(Cuts::NONE);
-                bodies.len() - 1
-            });
-            let cuts = if triangle.source == Triangle::CAP { &mut capped } else { &mut cuts[body] };
-            lattice.cut(simd, triangle.points(&self.index.vertices), self.surface_only, cuts);
-        }));
+        let mut cutter = Cutter { mesh: self, lattice, bodies, cuts, capped };
+        vectorized!(simd => self.index.for_each_near(simd, &bounds, &mut cutter));
+        let Cutter { bodies, cuts, capped, .. } = cutter;
         cuts.iter().for_each(|cuts| include(&mut painted.cut, &cuts.cells));
         if self.surface_only {
             return painted;
@@ -122,41 +116,82 @@ impl Mesh {
         });
 
         let mut pending = vec![([0; 3], lattice.side)];
-        while let Some((corner @ [x, y, z], side)) = pending.pop() {
-            let (xs, rows) = ((low_bits(side) as u16) << x, || {
-                (z..z + side).flat_map(|z| (y..y + side).map(move |y| (z, y)))
+        while let Some((parent, side)) = pending.pop() {
+            // The whole lattice is looked at alone first, since that mostly settles it.
+            let count = if side == lattice.side { 1 } else { 8 };
+            let corners: [[usize; 3]; 8] = std::array::from_fn(|child| {
+                [0, 1, 2].map(|axis| parent[axis] + ((child % count) >> axis & 1) * side)
             });
-            if rows().all(|(z, y)| xs & !cuts.cells[z][y] == 0) {
-                continue;
-            }
-            let bounds = lattice.part(corner, side);
-            let (center, radius) =
-                (bounds.center(), distance_squared(bounds.min, bounds.max).sqrt() / 2.0);
-            let inner_walls =
-                |axis: usize| (low_bits(side) as u16 & !1) << corner[axis] & capped.walls[axis];
-            if rows().all(|(z, y)| xs & capped.cells[z][y] == 0)
-                && (0..3).all(|axis| inner_walls(axis) == 0)
-            {
-                let (of_caps, change) = self.caps.winding(center, radius);
-                if (of_caps - of_caps.round()).abs() + change < 0.5 {
+            let Aabb { min, max } = lattice.part(parent, side);
+            let centers = corners.map(|corner| lattice.part(corner, side).center());
+            let windings = self.caps.windings(centers, distance_squared(min, max).sqrt() / 2.0);
+            for (child, &(of_caps, change)) in windings[..count].iter().enumerate() {
+                let corner @ [x, y, z] = corners[child];
+                let (xs, rows) = ((low_bits(side) as u16) << x, || {
+                    (z..z + side).flat_map(|z| (y..y + side).map(move |y| (z, y)))
+                });
+                if rows().all(|(z, y)| xs & !cuts.cells[z][y] == 0) {
+                    continue;
+                }
+                let inner_walls =
+                    |axis: usize| (low_bits(side) as u16 & !1) << corner[axis] & capped.walls[axis];
+                let uncapped = rows().all(|(z, y)| xs & capped.cells[z][y] == 0)
+                    && (0..3).all(|axis| inner_walls(axis) == 0);
+                if uncapped && (of_caps - of_caps.round()).abs() + change < 0.5 {
                     for (cells, _) in sides.iter().filter(|side| side.1 != of_caps.round() as i32) {
                         rows().for_each(|(z, y)| painted.full[z][y] |= xs & cells[z][y]);
                     }
-                    continue;
+                } else if side > 1 {
+                    pending.push((corner, side / 2));
+                } else if uncapped || change >= 0.5 {
+                    painted.cut[z][y] |= xs;
+                } else {
+                    let winding = (f64::from(self.capped_winding(centers[child], OPEN_BODY).0)
+                        - of_caps)
+                        .abs();
+                    painted.full[z][y] |= if winding - change > 0.5 { xs } else { 0 };
+                    painted.cut[z][y] |= if winding + change >= 0.5 { xs } else { 0 };
                 }
             }
-            if side > 1 {
-                pending.extend((0..8).map(|child| {
-                    ([0, 1, 2].map(|axis| corner[axis] + (child >> axis & 1) * side / 2), side / 2)
-                }));
-                continue;
-            }
-            match self.open_winding(center, radius) {
-                Some((winding, change)) if winding.abs() - change > 0.5 => painted.full[z][y] |= xs,
-                Some((winding, change)) if winding.abs() + change < 0.5 => {}
-                _ => painted.cut[z][y] |= xs,
-            }
         }
+    }
+}
+
+/// Gathers what the triangles near a lattice do to it.
+struct Cutter<'a> {
+    mesh: &'a Mesh,
+    lattice: &'a Lattice,
+    /// The bodies whose surface is near, and the cuts of each.
+    bodies: Vec<u32>,
+    cuts: Vec<Cuts>,
+    capped: Cuts,
+}
+
+impl Near for Cutter<'_> {
+    /// In a coarse lattice, most of a fine mesh lies in cells that are already cut.
+    #[inline(always)]
+    fn skips<S: Simd>(&self, simd: S, bounds: &Aabb<f32, 3>) -> bool {
+        let Self { mesh, lattice, cuts, .. } = self;
+        let small = f64::from(bounds.extent()) < 2.0 * mesh.index.scale * lattice.cell_size();
+        let one_body = mesh.bodies == OPEN_BODY + 2 && mesh.caps.is_empty();
+        small
+            && one_body
+            && !cuts.is_empty()
+            && lattice.is_cut(simd, &mesh.index.in_space(bounds), &cuts[0])
+    }
+
+    #[inline(always)]
+    fn visit<S: Simd>(&mut self, simd: S, position: usize) {
+        let (index, Self { bodies, cuts, .. }) = (&self.mesh.index, &mut *self);
+        let triangle = &index.triangles[position];
+        let body = bodies.iter().rposition(|&body| body == triangle.owner).unwrap_or_else(|| {
+            bodies.push(triangle.owner);
+            cuts.push(Cuts::NONE);
+            bodies.len() - 1
+        });
+        let cuts =
+            if triangle.source == Triangle::CAP { &mut self.capped } else { &mut self.cuts[body] };
+        self.lattice.cut(simd, triangle.points(&index.vertices), self.mesh.surface_only, cuts);
     }
 }
 
@@ -165,10 +200,14 @@ impl Painted {
     fn brick(&self, [x, y, z]: [usize; 3]) -> States {
         let gather = |cells: &Cells| {
             let mut mask = 0;
-            for row in 0..16 {
-                let bits = u64::from(cells[(z + row / 4) % SIDE][(y + row % 4) % SIDE] >> x);
-                mask |= (bits & 3 | (bits & 12) << 6)
-                    << morton::encode([0, row as u32 % 4, row as u32 / 4]);
+            for (plane, shift) in cells[z..z + 4].iter().zip([0, 4, 32, 36]) {
+                let rows =
+                    plane[y..y + 4].iter().rev().fold(0, |rows, &row| rows << 16 | u64::from(row))
+                        >> x;
+                // Cell (x, y) goes from bit x + 16y to its place in the key, a bit of x or y at a time.
+                let rows = rows & 0x0003_0003_0003_0003 | (rows & 0x000c_000c_000c_000c) << 6;
+                let rows = (rows | rows >> 14) & 0x0000_0f0f_0000_0f0f;
+                mask |= ((rows | rows >> 16) & 0x0f0f_0f0f) << shift;
             }
             mask
         };

@@ -7,6 +7,7 @@
 mod caps;
 mod clean;
 mod edges;
+mod field;
 mod index;
 mod lattice;
 mod nearest;

@@ -213,7 +213,7 @@ fn distances_squared<S: Simd>([a, b, c]: [Vectors<S>; 3]) -> Lanes<f32, S> {
     squares.or(squares.lt(zero.all(1e30)), 0.0)
 }
 
-pub(super) fn nearest_on_segment(a: Point, b: Point, point: Point) -> Point {
+fn nearest_on_segment(a: Point, b: Point, point: Point) -> Point {
     let edge = sub(b, a);
     match dot(sub(point, a), edge) / dot(edge, edge) {
         t if t >= 1.0 => b,

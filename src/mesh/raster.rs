@@ -8,8 +8,9 @@ use super::Point;
 use crate::Aabb;
 use crate::geometry::real::Float;
 use crate::geometry::vector::{cross, dot, reach, sub};
+use crate::simd::Bits;
 use crate::simd::lanes::{LANES, Lanes};
-use fearless_simd::Simd;
+use fearless_simd::{mask16x16, prelude::*, u16x16};
 
 /// The most cells along an axis.
 pub(super) const SIDE: usize = LANES;
@@ -27,6 +28,7 @@ pub(super) struct Lattice {
     /// The walls. Unused layers are NaN, and so meet nothing.
     pub low: [[f64; SIDE]; 3],
     pub high: [[f64; SIDE]; 3],
+    pub bounds: Aabb<f64, 3>,
     /// The center of the first cell, and the size of one.
     origin: Point,
     size: Point,
@@ -54,10 +56,18 @@ impl Lattice {
                 (low[axis][layer], high[axis][layer]) = walls(axis, layer);
             }
         }
-        let mut lattice = Self { side, low, high, origin: [0.0; 3], size: [0.0; 3], rounding: 0.0 };
+        let mut lattice = Self {
+            side,
+            low,
+            high,
+            bounds: Aabb::empty(),
+            origin: [0.0; 3],
+            size: [0.0; 3],
+            rounding: 0.0,
+        };
         let (first, all) = (lattice.part([0; 3], 1), lattice.part([0; 3], side));
         let magnitude = reach(all.min).max(reach(all.max));
-        lattice.origin = first.center();
+        (lattice.bounds, lattice.origin) = (all, first.center());
         lattice.size =
             sub(first.max, first.min).map(|size| size.max(f64::EPSILON * magnitude).max(1e-150));
         // Cells that overlap, or whose walls are rounded, stray this far from their even places.
@@ -77,50 +87,77 @@ impl Lattice {
         )
     }
 
-    /// Adds the cells whose interior the triangle may meet or, if `closed`, that it may touch.
     #[inline(always)]
-    pub fn cut<S: Simd>(&self, simd: S, triangle: [Point; 3], closed: bool, cuts: &mut Cuts) {
-        let (bounds, mut layers) = (Aabb::of_triangle(triangle), [0; 3]);
+    pub fn cell_size(&self) -> f64 {
+        self.size[0]
+    }
+
+    /// Whether all cells that `bounds` touches are cut.
+    #[inline(always)]
+    pub fn is_cut<S: Simd>(&self, simd: S, bounds: &Aabb<f64, 3>, cuts: &Cuts) -> bool {
+        Span::new(simd, self.layers(simd, bounds, true)).is_within(&cuts.cells)
+    }
+
+    /// For each axis, the layers whose interior `bounds` meets or, if `closed`, that it touches.
+    #[inline(always)]
+    fn layers<S: Simd>(&self, simd: S, bounds: &Aabb<f64, 3>, closed: bool) -> [u32; 3] {
+        let mut layers = [0; 3];
         for axis in 0..3 {
             let (low, high) = (Lanes::new(simd, self.low[axis]), Lanes::new(simd, self.high[axis]));
             let (min, max) = (low.all(bounds.min[axis]), low.all(bounds.max[axis]));
             layers[axis] =
                 if closed { min.le(high) & low.le(max) } else { min.lt(high) & low.lt(max) };
-            cuts.walls[axis] |= (low.eq(min) & low.eq(max)) as u16;
         }
-        let [xs, ys, zs] = layers;
-        if xs == 0 || ys == 0 || zs == 0 {
-            return;
+        layers
+    }
+
+    /// Adds the cells whose interior the triangle may meet or, if `closed`, that it may touch.
+    #[inline(always)]
+    pub fn cut<S: Simd>(&self, simd: S, triangle: [Point; 3], closed: bool, cuts: &mut Cuts) {
+        let bounds = Aabb::of_triangle(triangle);
+        for axis in (0..3).filter(|&axis| bounds.min[axis] == bounds.max[axis]) {
+            cuts.walls[axis] |=
+                Lanes::new(simd, self.low[axis]).eq(Lanes::splat(simd, bounds.min[axis])) as u16;
         }
-        let in_bounds = Lanes::splat(simd, xs).or(ys, 0);
-        let (planes, mut new) = (zs.trailing_zeros() as usize..32 - zs.leading_zeros() as usize, 0);
-        for plane in &cuts.cells[planes.clone()] {
-            for y in 0..SIDE {
-                new |= in_bounds.values[y] as u16 & !plane[y];
-            }
-        }
-        if new == 0 {
+        let layers = self.layers(simd, &bounds, closed);
+        let span = Span::new(simd, layers);
+        if span.is_within(&cuts.cells) {
             return;
         }
         // A triangle whose bounds are one row of cells meets them all, unless it leaves the lattice.
-        let single = |layers: u32| u32::from(layers & (layers - 1) == 0);
-        if single(xs) + single(ys) + single(zs) >= 2
-            && self.part([0; 3], self.side).hull(&bounds) == self.part([0; 3], self.side)
-        {
-            for plane in &mut cuts.cells[planes] {
-                for y in 0..SIDE {
-                    plane[y] |= in_bounds.values[y] as u16;
-                }
-            }
-            return;
+        let single = |axis: usize| u32::from(layers[axis] & (layers[axis] - 1) == 0);
+        let in_a_row =
+            single(0) + single(1) + single(2) >= 2 && self.bounds.hull(&bounds) == self.bounds;
+        let runs = if in_a_row { None } else { Some(Runs::new(simd, self, triangle)) };
+        for z in Bits(span.planes.into()) {
+            let rows =
+                if let Some(runs) = &runs { runs.rows(simd, z) & span.rows } else { span.rows };
+            cuts.cells[z % SIDE] = *(rows | u16x16::simd_from(simd, cuts.cells[z % SIDE]));
         }
-        let runs = Runs::new(simd, self, triangle);
-        for z in planes {
-            let rows = runs.rows(simd, z);
-            for y in 0..SIDE {
-                cuts.cells[z % SIDE][y] |= (rows.values[y] & in_bounds.values[y]) as u16;
-            }
+    }
+}
+
+/// A box of cells: the same rows in each of some planes.
+struct Span<S: Simd> {
+    rows: u16x16<S>,
+    planes: u32,
+}
+
+impl<S: Simd> Span<S> {
+    #[inline(always)]
+    fn new(simd: S, [xs, ys, planes]: [u32; 3]) -> Self {
+        let rows = mask16x16::from_bitmask(simd, ys.into())
+            .select(u16x16::splat(simd, xs as u16), u16x16::splat(simd, 0));
+        Self { rows, planes }
+    }
+
+    #[inline(always)]
+    fn is_within(&self, cells: &Cells) -> bool {
+        let mut common = self.rows;
+        for z in Bits(self.planes.into()) {
+            common &= u16x16::simd_from(common.token(), cells[z % SIDE]);
         }
+        common.simd_eq(self.rows).all_true()
     }
 }
 
@@ -185,7 +222,7 @@ impl Runs {
 
     /// The cells of each row of plane `z` that pass all tests.
     #[inline(always)]
-    fn rows<S: Simd>(&self, simd: S, z: usize) -> Lanes<u32, S> {
+    fn rows<S: Simd>(&self, simd: S, z: usize) -> u16x16<S> {
         let ys = Lanes::counting(simd, 0).map(
             #[inline(always)]
             |y| y as f32,
@@ -206,9 +243,9 @@ impl Runs {
                 first.values[y].lesser(SIDE as f32).ceil(),
                 last.values[y].greater(-1.0).floor() + 1.0,
             );
-            rows[y] =
-                u32::MAX << (first.round_small() & 31) & !(u32::MAX << (end.round_small() & 31));
+            rows[y] = (u32::MAX << (first.round_small() & 31)
+                & !(u32::MAX << (end.round_small() & 31))) as u16;
         }
-        Lanes::new(simd, rows)
+        u16x16::simd_from(simd, rows)
     }
 }

@@ -20,7 +20,7 @@ fn turn(axis: usize, points: [Point; 3]) -> f64 {
 
 /// Positive if `point` is behind the triangle, with an exact sign.
 #[inline(always)]
-pub(super) fn behind([a, b, c]: [Point; 3], point: Point) -> f64 {
+fn behind([a, b, c]: [Point; 3], point: Point) -> f64 {
     let [a, b, c, point] = [a, b, c, point].map(|[x, y, z]| Coord3D { x, y, z });
     robust::orient3d(a, b, c, point)
 }
@@ -75,9 +75,9 @@ impl Index {
         on
     }
 
-    fn along_ray(&self, point: Point, visit: &mut dyn FnMut(usize)) {
+    fn along_ray(&self, point: Point, mut visit: &mut dyn FnMut(usize)) {
         let ray = Aabb::new(point, [f64::INFINITY, point[1], point[2]]);
-        vectorized!(simd => self.for_each_near(simd, &ray, visit));
+        vectorized!(simd => self.for_each_near(simd, &ray, &mut visit));
     }
 }
 
@@ -92,11 +92,8 @@ impl Mesh {
                 .crossings(point, |triangle| triangle.source != Triangle::CAP, |_, _| ())
                 .is_some();
         }
-        let in_open_body = || {
-            !self.caps.is_empty()
-                && self.open_winding(point, 0.0).is_none_or(|(winding, _)| winding.abs() > 0.5)
-        };
-        (self.bodies > OPEN_BODY + 1 && self.in_closed_body(point, &[OPEN_BODY])) || in_open_body()
+        (self.bodies > OPEN_BODY + 1 && self.in_closed_body(point, &[OPEN_BODY]))
+            || (!self.caps.is_empty() && self.in_open_body(point))
     }
 
     /// Whether `point` is in or on one of the bodies that are not `left_out`.
@@ -131,23 +128,21 @@ impl Mesh {
         (winding, on)
     }
 
-    /// The generalized winding number of the open body, and how much it may change within `radius`
-    /// unless the surface is crossed. `None` on the surface.
-    pub(super) fn open_winding(&self, mut point: Point, radius: f64) -> Option<(f64, f64)> {
-        // The number is smooth across a cap, though its two parts jump there.
-        let step = 1e-12 * (self.index.bounds.extent() + reach(point));
+    /// Whether `point` is in or on the open body.
+    fn in_open_body(&self, mut point: Point) -> bool {
+        // The winding number is smooth across a cap, though its two parts jump there.
+        let step = 1e-9 * self.index.bounds.extent() + 1e-13 * reach(point);
         for nudge in [[0.31, 0.57, 0.76], [0.83, -0.41, 0.29], [-0.23, 0.67, -0.53]] {
-            match self.capped_winding(point, OPEN_BODY) {
-                (winding, None) => {
-                    let (of_caps, change) = self.caps.winding(point, radius);
-                    return Some((f64::from(winding) - of_caps, change));
-                }
-                (_, Some(triangle)) if triangle.source == Triangle::CAP => {
-                    point = [0, 1, 2].map(|axis| point[axis] + step * nudge[axis]);
-                }
-                _ => break,
+            let (winding, on) = self.capped_winding(point, OPEN_BODY);
+            if on.is_some_and(|triangle| triangle.source != Triangle::CAP) {
+                break;
             }
+            let [(of_caps, change), ..] = self.caps.windings([point; 8], 0.0);
+            if change < f64::INFINITY && on.is_none() {
+                return (f64::from(winding) - of_caps).abs() > 0.5;
+            }
+            point = [0, 1, 2].map(|axis| point[axis] + step * nudge[axis]);
         }
-        None
+        true
     }
 }
