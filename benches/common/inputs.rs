@@ -52,3 +52,10 @@ pub fn plummer(count: usize, seed: u64) -> Vec<[f32; 3]> {
     };
     (0..count).map(|_| star()).collect()
 }
+
+/// Each ray as its origin and then its direction.
+pub fn flat_rays(rays: &[Ray<f32, 3>]) -> Vec<[f32; 6]> {
+    rays.iter()
+        .map(|ray| std::array::from_fn(|i| [ray.origin, ray.direction][i / 3][i % 3]))
+        .collect()
+}

@@ -66,10 +66,7 @@ fn times(count: usize, kind: &str) -> [(f64, f64); 4] {
     });
 
     let (bodies, moved, queries) = (flat(&bodies), flat(&moved), flat(&queries));
-    let rays: Vec<[f32; 6]> = rays
-        .iter()
-        .map(|r| std::array::from_fn(|i| [r.origin, r.direction][i / 3][i % 3]))
-        .collect();
+    let rays = inputs::flat_rays(&rays);
     let (mut found, mut indices, mut offsets) = (Vec::new(), Vec::new(), Vec::new());
     let (mut ts, mut firsts) = (vec![0.0; rays.len()], vec![0; rays.len()]);
     let theirs = BoxPeer::ALL.map(|peer| {

@@ -10,10 +10,12 @@ mod clouds;
 mod collision;
 #[path = "../../../common/inputs.rs"]
 mod inputs;
+mod meshes;
 mod points;
 mod regions;
 mod report;
 mod scenes;
+mod surfaces;
 
 use zoctree::SimdLevel;
 
@@ -30,10 +32,17 @@ const SECTIONS: &[(&str, fn())] = &[
     ("bodies", bodies::run),
     ("collision", collision::run),
     ("collision-threads", bodies::threads),
+    ("meshes", meshes::run),
+    ("mesh-threads", meshes::threads),
 ];
 
 fn main() {
     let mut names: Vec<String> = std::env::args().skip(1).collect();
+    if let [flag, name, library] = &names[..]
+        && flag == "--voxelize"
+    {
+        return meshes::voxelize(name, library);
+    }
     if names.extract_if(.., |name| name == "--avx2").count() > 0 {
         SimdLevel::Avx2.set_limit();
     }

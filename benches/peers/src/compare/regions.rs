@@ -46,10 +46,7 @@ fn point_times(depth: u32, points: &[[f32; 3]]) -> Times {
 
 fn ray_times(depth: u32) -> Times {
     let (ball, nano, rays) = (ours(depth), NanoMask::from(&openvdb(depth)), inputs::rays(200_000));
-    let flat: Vec<[f32; 6]> = rays
-        .iter()
-        .map(|ray| std::array::from_fn(|i| [ray.origin, ray.direction][i / 3][i % 3]))
-        .collect();
+    let flat = inputs::flat_rays(&rays);
     let (mut hits, mut ts) = (Vec::new(), vec![0.0; rays.len()]);
     let ours = best(|| ball.first_hits_into(&rays, &mut hits).unwrap());
     let theirs = best(|| nano.first_hits_inexact(&flat, &mut ts))
