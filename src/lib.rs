@@ -57,5 +57,9 @@ struct PointsManual;
 struct SolidsManual;
 
 #[cfg(doctest)]
+#[doc = include_str!("../docs/meshes.md")]
+struct MeshesManual;
+
+#[cfg(doctest)]
 #[doc = include_str!("../README.md")]
 struct Readme;
