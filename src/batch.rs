@@ -146,6 +146,14 @@ pub(crate) fn piece_size(len: usize) -> usize {
     }
 }
 
+/// A cheap function of each item.
+pub(crate) fn map_items<I: Sync, R: Send>(
+    items: &[I],
+    map: impl Fn(&I) -> R + Sync + Send,
+) -> Vec<R> {
+    items.par_iter().with_min_len(piece_size(items.len())).map(map).collect()
+}
+
 /// Leaves one answer for each query in `answers`. `answer` takes `grain` queries at a time, with
 /// the index of the first. The error is that of the first bad query.
 pub(crate) fn answer_chunks<Q: Sync, A: Clone + Default + Send>(

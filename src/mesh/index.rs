@@ -3,13 +3,15 @@
 
 use super::{Point, Triangle};
 use crate::Aabb;
-use crate::arena::{Arena, Stored};
+use crate::arena::{Arena, LEAF};
+use crate::batch::{hull_of, map_items};
 use crate::bodies::body::{Bodies, Boxes};
 use crate::geometry::vector::{reach, sub};
 use crate::simd::lanes::LANES;
 use crate::simd::{Bits, low_bits};
 use fearless_simd::Simd;
 use prefetch_index::prefetch_index;
+use std::sync::OnceLock;
 
 /// Many times the rounding of a coordinate in the frame.
 pub(super) const PADDING: f32 = 2e-6;
@@ -19,48 +21,23 @@ pub(super) struct Index {
     /// By position in the arena.
     pub triangles: Vec<Triangle>,
     pub arena: Arena<f32, 3>,
+    /// Made when a nearest point is first asked for.
+    corners: OnceLock<[Vec<f32>; 9]>,
     pub bounds: Aabb<f64, 3>,
     center: Point,
     /// The frame's unit is one over this.
     pub scale: f64,
 }
 
-/// A triangle's corners in the frame.
-#[derive(Clone, Copy)]
-struct Facet([[f32; 3]; 3]);
-
-/// The arena's columns are a triangle's bounds, and from here on its corners.
-pub(super) const CORNER_COLUMN: usize = 6;
-
-impl Stored<f32, 3> for Facet {
-    const COLUMNS: usize = CORNER_COLUMN + 9;
-    const MAX_COLUMN: usize = 3;
-
-    #[inline(always)]
-    fn center(&self) -> [f32; 3] {
-        Aabb::of_triangle(self.0).center()
-    }
-
-    #[inline(always)]
-    fn column(&self, column: usize) -> f32 {
-        match column.checked_sub(CORNER_COLUMN) {
-            None => Aabb::of_triangle(self.0).grown(PADDING).column(column),
-            Some(at) => self.0[at / 3][at % 3],
-        }
-    }
-
-    #[inline(always)]
-    fn size(&self) -> f32 {
-        Aabb::of_triangle(self.0).extent()
-    }
-}
-
 impl Index {
     pub fn new(vertices: Vec<Point>, triangles: &[Triangle]) -> Self {
         let of_triangle = |triangle: &Triangle| Aabb::of_triangle(triangle.points(&vertices));
-        let bounds = triangles
-            .iter()
-            .fold(Aabb::empty(), |bounds, triangle| bounds.hull(&of_triangle(triangle)));
+        let hull = |_, run: &[Triangle]| {
+            Ok(run
+                .iter()
+                .fold(Aabb::empty(), |bounds, triangle| bounds.hull(&of_triangle(triangle))))
+        };
+        let bounds = hull_of(triangles, hull).expect("taking bounds cannot fail");
         let center = if triangles.is_empty() { [0.0; 3] } else { bounds.center() };
         // The padding must also cover the rounding of `f64` at the mesh's place.
         let scale = 1.0 / bounds.extent().max(1e-8 * reach(center)).max(1e-150);
@@ -68,24 +45,40 @@ impl Index {
             vertices,
             triangles: Vec::new(),
             arena: Arena::default(),
+            corners: OnceLock::new(),
             bounds,
             center,
             scale,
         };
-        let facet = |triangle: &Triangle| {
-            Facet(triangle.points(&index.vertices).map(|point| index.to_frame(point)))
-        };
-        let facets: Vec<Facet> = triangles.iter().map(facet).collect();
-        index
-            .arena
-            .rebuild(&facets, &Aabb::new(index.to_frame(bounds.min), index.to_frame(bounds.max)));
+        let boxes = map_items(triangles, |triangle| {
+            index.box_in_frame(&Aabb::of_triangle(triangle.points(&index.vertices))).grown(PADDING)
+        });
+        index.arena.rebuild(&boxes, &index.box_in_frame(&bounds));
         index.arena.shrink_to_fit();
-        drop(facets);
-        index.triangles = index.arena.indices()[..triangles.len()]
-            .iter()
-            .map(|&at| triangles[at as usize])
-            .collect();
+        drop(boxes);
+        index.triangles =
+            map_items(&index.arena.indices()[..triangles.len()], |&at| triangles[at as usize]);
         index
+    }
+
+    /// The triangles' corners in the frame: x, y and z of each, by position, with spare places.
+    pub fn corners(&self) -> &[Vec<f32>; 9] {
+        self.corners.get_or_init(|| {
+            let mut columns = [(); 9].map(|()| vec![0.0; self.triangles.len() + LEAF]);
+            for position in 0..self.triangles.len() {
+                let corners = self.points(position).map(|point| self.to_frame(point));
+                columns
+                    .iter_mut()
+                    .zip(corners.as_flattened())
+                    .for_each(|(column, &value)| column[position] = value);
+            }
+            columns
+        })
+    }
+
+    #[inline(always)]
+    fn box_in_frame(&self, bounds: &Aabb<f64, 3>) -> Aabb<f32, 3> {
+        Aabb::new(self.to_frame(bounds.min), self.to_frame(bounds.max))
     }
 
     #[inline(always)]
@@ -118,8 +111,7 @@ impl Index {
     /// Shows `near` the triangles whose boxes meet `window`.
     #[inline(always)]
     pub fn for_each_near<S: Simd>(&self, simd: S, window: &Aabb<f64, 3>, near: &mut impl Near) {
-        let (window, boxes) =
-            (Aabb::new(self.to_frame(window.min), self.to_frame(window.max)), self.boxes());
+        let (window, boxes) = (self.box_in_frame(window), self.boxes());
         self.arena.walk(
             #[inline(always)]
             |node, _| {

@@ -152,6 +152,7 @@ impl Mesh {
             &mut report,
         )?;
         let loops = edges::boundary_loops(&kept, &topology);
+        drop((topology, used));
         Ok(Self::assemble(vertices, kept, loops, bodies, report))
     }
 

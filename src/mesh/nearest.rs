@@ -1,6 +1,6 @@
 //! The nearest point of the surface.
 
-use super::index::{CORNER_COLUMN, Index, PADDING};
+use super::index::{Index, PADDING};
 use super::{Mesh, Point, Triangle};
 use crate::arena::Node;
 use crate::arena::probe::Probe;
@@ -85,7 +85,7 @@ impl Index {
         let (local, mut best) = (self.to_frame(point), None);
         vectorized!(simd => {
             let probe = Probe { simd, bounds: Aabb::at(local), image: Image::HOME };
-            self.arena.search(simd, &mut NearestSearch { index: self, probe, point, bound: f32::INFINITY, best: &mut best });
+            self.arena.search(simd, &mut NearestSearch { index: self, corners: self.corners(), probe, point, bound: f32::INFINITY, best: &mut best });
         });
         best
     }
@@ -93,6 +93,7 @@ impl Index {
 
 struct NearestSearch<'a, S> {
     index: &'a Index,
+    corners: &'a [Vec<f32>; 9],
     probe: Probe<f32, S, 3>,
     point: Point,
     /// A squared distance in the frame, past which nothing can beat the best.
@@ -131,7 +132,7 @@ impl<S: Simd> Search<f32, S, 3> for NearestSearch<'_, S> {
             }
             let mut corners = [[Lanes::splat(simd, 0.0); 3]; 3];
             for column in 0..9 {
-                let values = Lanes::load(simd, index.arena.column(CORNER_COLUMN + column), at);
+                let values = Lanes::load(simd, &self.corners[column], at);
                 corners[column / 3][column % 3] =
                     values - values.all(self.probe.bounds.min[column % 3]);
             }

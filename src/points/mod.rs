@@ -9,13 +9,12 @@ pub use lists::{Cutoff, ListOptions, NeighborList, Pair, VerletList};
 pub use nearest::Nearest;
 
 use crate::arena::Arena;
-use crate::batch::{hull_of, map_jobs, piece_size};
+use crate::batch::{hull_of, map_items, map_jobs, piece_size};
 use crate::error::require_length;
 use crate::geometry::periodic::{Image, Tiling};
 use crate::geometry::real::{check_points, check_values};
 use crate::simd::vectorized;
 use crate::{Aabb, PeriodicBox, Real, Result};
-use rayon::prelude::*;
 use std::fmt;
 
 /// Points, for exact nearest-neighbor, radius and box queries and for neighbor lists.
@@ -123,8 +122,7 @@ impl<T: Real, const D: usize> PointTree<T, D> {
     /// There is not one value for each point.
     pub fn reorder<V: Clone + Send + Sync>(&self, values: &[V]) -> Result<Vec<V>> {
         require_length("the array of values", values.len(), self.len())?;
-        let order = self.order().par_iter().with_min_len(piece_size(self.len()));
-        Ok(order.map(|&index| values[index as usize].clone()).collect())
+        Ok(map_items(self.order(), |&index| values[index as usize].clone()))
     }
 
     /// The bytes that the tree takes on the heap, apart from space kept for updates.

@@ -12,9 +12,11 @@ use crate::simd::{Bits, vectorized};
 use crate::{Error, Grid, Result, State};
 use fearless_simd::Simd;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::time::Instant;
 
-/// The work in one job, counted in nodes and in the notes that they read.
-const JOB: usize = 4096;
+/// The most nodes in one job, and about how long it should take.
+const JOB_NODES: usize = 4096;
+const JOB_SECONDS: f64 = 100e-6;
 
 /// Limits and feedback for [`Region::build_with`].
 #[derive(Clone, Copy)]
@@ -117,7 +119,7 @@ impl<const D: usize> Region<D> {
         let mut nodes = vec![run.record(site, root.only(site.cells()), 0, tiers.last() == 0)];
 
         let (made, needed) = (AtomicUsize::new(1), AtomicUsize::new(1 + run.children()));
-        let (mut runs, mut redundant) = (vec![run], false);
+        let (mut runs, mut redundant, mut job_nodes) = (vec![run], false, JOB_NODES);
         loop {
             source.check()?;
             let (start, end) = (nodes.len(), needed.load(Relaxed));
@@ -131,7 +133,8 @@ impl<const D: usize> Region<D> {
             let upper = std::mem::replace(&mut nodes, bytemuck::zeroed_vec(end));
             nodes[..start].copy_from_slice(&upper);
             drop(upper);
-            runs = map_jobs(plan(&runs, &mut nodes[start..]), |job| {
+            let began = Instant::now();
+            runs = map_jobs(plan(&runs, &mut nodes[start..], job_nodes), |job| {
                 if needed.load(Relaxed) > limit {
                     return Run::new();
                 }
@@ -143,6 +146,10 @@ impl<const D: usize> Region<D> {
                 }
                 run
             });
+            // A node costs from nanoseconds to microseconds. This tier's pace sizes the next one's
+            // jobs, which has no effect on the result.
+            let pace = (end - start) as f64 / began.elapsed().as_secs_f64();
+            job_nodes = ((pace * JOB_SECONDS) as usize).min(JOB_NODES);
             redundant |= runs.iter().any(|run| run.redundant);
         }
         Ok(if redundant { Self::merged(grid, nodes) } else { Self::from_nodes(grid, nodes) })
@@ -153,22 +160,21 @@ impl<const D: usize> Region<D> {
 fn plan<'a, N, const D: usize>(
     runs: &'a [Run<N, D>],
     mut room: &'a mut [Node],
+    job_nodes: usize,
 ) -> Vec<Job<'a, N, D>> {
     let mut jobs = Vec::new();
     for run in runs {
-        let (mut first, mut count, mut work) = (0, 0, 0);
+        let (mut first, mut count) = (0, 0);
         for (index, parent) in run.parents.iter().enumerate() {
-            let children = parent.split.count_ones() as usize;
-            count += children;
-            work += children * parent.notes.len().max(1);
-            if work >= JOB || index + 1 == run.parents.len() {
+            count += parent.split.count_ones() as usize;
+            if count >= job_nodes || index + 1 == run.parents.len() {
                 let children = room.split_off_mut(..count).expect("room for every child");
                 jobs.push(Job {
                     parents: &run.parents[first..=index],
                     notes: &run.notes,
                     children,
                 });
-                (first, count, work) = (index + 1, 0, 0);
+                (first, count) = (index + 1, 0);
             }
         }
     }

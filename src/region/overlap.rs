@@ -1,7 +1,7 @@
 //! Classifying boxes and spheres.
 
-use super::Region;
 use super::tiers::Site;
+use super::{Node, Region};
 use crate::batch::{answer_each, collect};
 use crate::geometry::vector::per_axis;
 use crate::shape::block::{Block, States};
@@ -57,6 +57,16 @@ impl<const D: usize> Window<D> {
             meets &= stretch.meets;
         }
         meets.then_some(window)
+    }
+
+    /// Whether all of the box is in one cell, `height` levels above the finest.
+    #[inline(always)]
+    fn is_within_one(&self, height: u32) -> bool {
+        let mut differing = 0;
+        for axis in 0..D {
+            differing |= self.first[axis] ^ self.last[axis];
+        }
+        !self.clipped && differing >> height == 0
     }
 
     /// The window without its outermost cells, if any are left.
@@ -153,7 +163,7 @@ impl<const D: usize> Region<D> {
         Ok(self.shared_state(
             window.clipped,
             #[inline(always)]
-            |site| window.states(site, depth),
+            |site, _| window.states(site, depth),
         ))
     }
 
@@ -165,10 +175,17 @@ impl<const D: usize> Region<D> {
         Ok(self.shared_state(
             window.clipped,
             #[inline(always)]
-            |site| {
+            |site, node| {
+                // The window will do where it lies in one cell, or meets only a few that are split.
+                let near = window.states(site, self.grid.depth()).touched;
+                if window.is_within_one(self.grid.depth() - site.level)
+                    || (near & !node.split() == 0 && near.count_ones() <= 4)
+                {
+                    return States { full: 0, touched: near };
+                }
                 let block = Block::new(simd, &self.grid, site.level, site.corner, u64::MAX);
                 let States { full, touched } = block.classify_with(simd, &sphere);
-                States { full, touched: touched & window.states(site, self.grid.depth()).touched }
+                States { full, touched: touched & near }
             },
         ))
     }
@@ -176,12 +193,13 @@ impl<const D: usize> Region<D> {
     /// The state shared by the cells that a query meets. `probe` says how the query stands to the
     /// cells of a node.
     #[inline(always)]
-    fn shared_state(&self, clipped: bool, probe: impl Fn(Site<D>) -> States) -> State {
+    fn shared_state(&self, clipped: bool, probe: impl Fn(Site<D>, Node) -> States) -> State {
         let (mut met_empty, mut met_full) = (clipped, false);
         self.walk(
             #[inline(always)]
             |visit| {
-                let (States { full: covered, touched }, node) = (probe(visit.site), visit.node);
+                let (States { full: covered, touched }, node) =
+                    (probe(visit.site, visit.node), visit.node);
                 // A split cell is never uniform, so covering one settles the matter.
                 let mixed = touched & (node.partial() | covered & node.split());
                 met_empty |= touched & node.empty() | mixed != 0;

@@ -12,7 +12,7 @@ use zoctree_peers::{
 
 const POINTS: usize = 10_000_000;
 /// The depth of the region under exact containment.
-const SOLID_DEPTH: u32 = 8;
+const SOLID_DEPTH: u32 = 9;
 
 fn mesh(surface: &Surface) -> Mesh {
     Mesh::new(&surface.vertices, &surface.triangles).unwrap()
