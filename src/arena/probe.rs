@@ -22,14 +22,14 @@ pub(crate) struct Probe<T, S, const D: usize> {
 
 impl<T: Real, S: Simd, const D: usize> Probe<T, S, D> {
     /// The squared distance to the nearest point of each child.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn nearest(&self, node: &Node<T, D>) -> Lanes<T, S> {
         let [low, high] = self.corners(node);
         self.gap_squared(low, high)
     }
 
     /// The squared distance between the farthest points of the query and of each child.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn farthest(&self, node: &Node<T, D>) -> Lanes<T, S> {
         let [low, high] = self.corners(node);
         length_squared(per_axis!(|axis| {
@@ -42,7 +42,7 @@ impl<T: Real, S: Simd, const D: usize> Probe<T, S, D> {
     }
 
     /// The squared distance to each of some boxes.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn gap_squared(&self, low: [Lanes<T, S>; D], high: [Lanes<T, S>; D]) -> Lanes<T, S> {
         length_squared(per_axis!(|axis| {
             let gap = self.ahead(axis, low[axis], self.bounds.max).max(self.behind(
@@ -55,17 +55,17 @@ impl<T: Real, S: Simd, const D: usize> Probe<T, S, D> {
     }
 
     /// The squared distance from a query that is a point to the points from `at`.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn distance_squared(&self, axes: [&[T]; D], at: usize) -> Lanes<T, S> {
         self.distance_squared_to(per_axis!(|axis| Lanes::load(self.simd, axes[axis], at)))
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn distance_squared_to(&self, points: [Lanes<T, S>; D]) -> Lanes<T, S> {
         length_squared(per_axis!(|axis| self.ahead(axis, points[axis], self.bounds.min)))
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn corners(&self, node: &Node<T, D>) -> [[Lanes<T, S>; D]; 2] {
         [
             per_axis!(|axis| Lanes::new(self.simd, node.min[axis])),
@@ -74,7 +74,7 @@ impl<T: Real, S: Simd, const D: usize> Probe<T, S, D> {
     }
 
     /// How far the images of `values` are past `corner`.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn ahead(&self, axis: usize, values: Lanes<T, S>, corner: [T; D]) -> Lanes<T, S> {
         let difference = values - values.all(corner[axis]);
         if self.image.shifted {
@@ -85,7 +85,7 @@ impl<T: Real, S: Simd, const D: usize> Probe<T, S, D> {
     }
 
     /// Exactly the negative of [`ahead`](Self::ahead).
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn behind(&self, axis: usize, values: Lanes<T, S>, corner: [T; D]) -> Lanes<T, S> {
         let difference = values.all(corner[axis]) - values;
         if self.image.shifted {

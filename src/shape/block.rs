@@ -57,7 +57,7 @@ pub(super) use each_group;
 /// The masks of eight groups as two words, inside and outside.
 #[inline(always)]
 pub(super) fn pack<S: Simd>(groups: [Verdict<S>; 8]) -> [u64; 2] {
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn word<S: Simd>([a, b, c, d, e, f, g, h]: [mask64x8<S>; 8]) -> u64 {
         let (low, high) = (a.narrow(b).narrow(c.narrow(d)), e.narrow(f).narrow(g.narrow(h)));
         low.narrow(high).to_bitmask()
@@ -188,7 +188,7 @@ impl<const D: usize> Block<D> {
         pack(each_group!(|GROUP| kernel.test(&self.group::<S, GROUP>(simd))))
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn group<S: Simd, const GROUP: usize>(&self, simd: S) -> Cells<S, D> {
         let spans = per_axis!(|axis| {
             let pick =

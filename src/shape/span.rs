@@ -19,7 +19,7 @@ pub(crate) struct Verdict<S: Simd> {
 
 impl<S: Simd> Span<S> {
     /// Gives each lane the ends that `pick` chooses. Known choices compile to one shuffle.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn of_cells(
         simd: S,
         lows: &[f64; 8],
@@ -33,23 +33,23 @@ impl<S: Simd> Span<S> {
         Self { low: low.simd_into(simd), high: high.simd_into(simd) }
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn center(self) -> f64x8<S> {
         (self.low + self.high) * 0.5
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn widened(self, margin: f64) -> Self {
         Self { low: self.low - margin, high: self.high + margin }
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn clamp(self, min: f64, max: f64) -> Self {
         Self { low: self.low.max(min).min(max), high: self.high.max(min).min(max) }
     }
 
     /// The distance to the range `min..=max`.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn distance_to(self, min: f64, max: f64) -> Self {
         let min = f64x8::splat(self.low.token(), min);
         Self {
@@ -59,26 +59,26 @@ impl<S: Simd> Span<S> {
     }
 
     /// The squared distance to `value`.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn distance_squared_to(self, value: f64) -> Self {
         let (below, above) = (self.low - value, self.high - value);
         Self { low: below.max(-above).max(0.0), high: above.max(-below) }.squared()
     }
 
     /// The square of a quantity that is not negative.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn squared(self) -> Self {
         Self { low: self.low * self.low, high: self.high * self.high }
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn sqrt(self) -> Self {
         Self { low: self.low.sqrt(), high: self.high.sqrt() }
     }
 
     /// The solid where this quantity is in `min..=max`. Only interiors count, so a cell that
     /// ends exactly on a limit is decided.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn between(self, min: f64, max: f64) -> Verdict<S> {
         Verdict {
             inside: self.low.simd_ge(min) & self.high.simd_le(max),
@@ -87,13 +87,13 @@ impl<S: Simd> Span<S> {
     }
 
     /// The solid where this quantity is under `limit`. A tie stays undecided.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn under(self, limit: Self) -> Verdict<S> {
         Verdict { inside: self.high.simd_lt(limit.low), outside: self.low.simd_gt(limit.high) }
     }
 
     /// What this squared distance leaves of `radius` squared, with room for rounding.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn left_of_radius(self, radius: f64) -> Self {
         let square = radius * radius;
         let rounding = 8.0 * f64::EPSILON * square + f64::MIN_POSITIVE;
@@ -104,7 +104,7 @@ impl<S: Simd> Span<S> {
 impl<S: Simd> Add for Span<S> {
     type Output = Self;
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn add(self, other: Self) -> Self {
         Self { low: self.low + other.low, high: self.high + other.high }
     }
@@ -113,7 +113,7 @@ impl<S: Simd> Add for Span<S> {
 impl<S: Simd> Sub<f64> for Span<S> {
     type Output = Self;
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn sub(self, value: f64) -> Self {
         Self { low: self.low - value, high: self.high - value }
     }
@@ -122,7 +122,7 @@ impl<S: Simd> Sub<f64> for Span<S> {
 impl<S: Simd> Mul<f64> for Span<S> {
     type Output = Self;
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn mul(self, factor: f64) -> Self {
         let (a, b) = (self.low * factor, self.high * factor);
         Self { low: a.min(b), high: a.max(b) }
@@ -133,7 +133,7 @@ impl<S: Simd> BitAnd for Verdict<S> {
     type Output = Self;
 
     /// The intersection of two solids.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn bitand(self, other: Self) -> Self {
         Self { inside: self.inside & other.inside, outside: self.outside | other.outside }
     }

@@ -45,7 +45,7 @@ macro_rules! by_parts {
 
 macro_rules! lane_wise {
     ($($visibility:vis $name:ident),*) => {$(
-        #[inline(always)]
+        #[cfg_attr(not(debug_assertions), inline(always))]
         #[allow(clippy::suspicious_arithmetic_impl, reason = "it multiplies indices")]
         $visibility fn $name(self, other: Self) -> Self {
             by_parts!(self.simd, |part| self.part(part).$name(other.part(part)))
@@ -55,7 +55,7 @@ macro_rules! lane_wise {
 
 macro_rules! comparisons {
     ($($name:ident: $compare:ident),*) => {$(
-        #[inline(always)]
+        #[cfg_attr(not(debug_assertions), inline(always))]
         pub fn $name(self, other: Self) -> u32 {
             let mut mask = 0;
             for part in 0..Self::PARTS {
@@ -68,7 +68,7 @@ macro_rules! comparisons {
 
 macro_rules! reductions {
     ($($name:ident: $combine:ident $reduce:ident),*) => {$(
-        #[inline(always)]
+        #[cfg_attr(not(debug_assertions), inline(always))]
         pub fn $name(self) -> E {
             let mut combined = self.part(0);
             for part in 1..Self::PARTS {
@@ -83,17 +83,17 @@ impl<E: Element, S: Simd> Lanes<E, S> {
     const WIDTH: usize = <E::Vector<S>>::LEN;
     const PARTS: usize = LANES / Self::WIDTH;
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn new(simd: S, values: [E; LANES]) -> Self {
         Self::load(simd, &values, 0)
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn splat(simd: S, value: E) -> Self {
         by_parts!(simd, |_part| <E::Vector<S>>::splat(simd, value))
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn load(simd: S, values: &[E], at: usize) -> Self {
         let values = &values[at..at + LANES];
         by_parts!(simd, |part| <E::Vector<S>>::from_slice(
@@ -102,7 +102,7 @@ impl<E: Element, S: Simd> Lanes<E, S> {
         ))
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn store(self, values: &mut [E], at: usize) {
         let values = &mut values[at..at + LANES];
         for part in 0..Self::PARTS {
@@ -111,7 +111,7 @@ impl<E: Element, S: Simd> Lanes<E, S> {
     }
 
     /// Stores the lanes in `mask` one after another. It may overwrite all sixteen places.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn store_kept(self, mask: u32, values: &mut [E], at: usize) {
         // Positions fit 32 bits, and saying so saves a check for overflow.
         let at = at as u32 as usize;
@@ -124,24 +124,24 @@ impl<E: Element, S: Simd> Lanes<E, S> {
     }
 
     /// These lanes where `mask` is set, and those of `other` elsewhere.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn select(self, mask: u32, other: Self) -> Self {
         by_parts!(self.simd, |part| self.mask(mask, part).select(self.part(part), other.part(part)))
     }
 
     /// These lanes where `mask` is set, and `value` elsewhere.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn or(self, mask: u32, value: E) -> Self {
         self.select(mask, self.all(value))
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn all(self, value: E) -> Self {
         Self::splat(self.simd, value)
     }
 
     /// Applies a short function to each lane, which the compiler turns into vector instructions.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn map<F: Element>(self, function: impl Fn(E) -> F) -> Lanes<F, S> {
         let mut values = [F::zeroed(); LANES];
         for lane in 0..LANES {
@@ -151,7 +151,7 @@ impl<E: Element, S: Simd> Lanes<E, S> {
     }
 
     /// Exchanges each lane with the one whose number differs in the bits of `FLIP`.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn flipped<const FLIP: usize>(self) -> Self {
         by_parts!(self.simd, |part| {
             let mut order = S::u8s::splat(self.simd, 0);
@@ -168,12 +168,12 @@ impl<E: Element, S: Simd> Lanes<E, S> {
     comparisons!(lt: simd_lt, le: simd_le, eq: simd_eq);
     reductions!(least: min reduce_min, greatest: max reduce_max);
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn part(&self, part: usize) -> E::Vector<S> {
         <E::Vector<S>>::from_slice(self.simd, &self.values[part * Self::WIDTH..][..Self::WIDTH])
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn mask(&self, mask: u32, part: usize) -> Mask<E, S> {
         Mask::<E, S>::from_bitmask(self.simd, u64::from(mask >> (part * Self::WIDTH)))
     }
@@ -181,7 +181,7 @@ impl<E: Element, S: Simd> Lanes<E, S> {
 
 impl<S: Simd> Lanes<u32, S> {
     /// `first`, `first + 1`, and so on.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn counting(simd: S, first: usize) -> Self {
         Self::new(simd, [0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15])
             + Self::splat(simd, first as u32)
@@ -204,7 +204,7 @@ impl<E: Element, S: Simd> Mul for Lanes<E, S> {
 }
 
 /// `(x² + y²) + z²` in each lane, the order that every distance uses.
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub(crate) fn length_squared<E: Element, S: Simd, const D: usize>(
     vector: [Lanes<E, S>; D],
 ) -> Lanes<E, S> {
@@ -216,7 +216,7 @@ pub(crate) fn length_squared<E: Element, S: Simd, const D: usize>(
 }
 
 /// The mask of the first `count` lanes, or of all.
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub(crate) fn first_lanes(count: usize) -> u32 {
     (1 << count.min(LANES)) - 1
 }

@@ -2,6 +2,9 @@
 //!
 //! A kernel is an `#[inline(always)]` function. [`vectorized!`] compiles it, and all that it
 //! inlines, once for each instruction set. A call that is not inlined drops back to the baseline.
+//!
+//! The smallest vector operations are not inlined under `debug_assertions`. Without optimization
+//! each copy keeps its own stack slots, and a kernel's frame would take megabytes.
 
 mod buffer;
 pub(crate) mod lanes;

@@ -6,7 +6,7 @@ use fearless_simd::Simd;
 type Keys<S> = Lanes<u32, S>;
 
 /// Sorts `keys`, whose length is a multiple of [`LANES`].
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub(crate) fn sort_keys<S: Simd>(simd: S, keys: &mut [u32]) {
     let rows = keys.len() / LANES;
     // Two rows at a time stay in registers, and their steps overlap.
@@ -48,7 +48,7 @@ pub(crate) fn sort_keys<S: Simd>(simd: S, keys: &mut [u32]) {
     }
 }
 
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub(crate) fn sorted<S: Simd>(keys: Keys<S>) -> Keys<S> {
     let pairs = exchange::<S, 1>(keys);
     let fours = exchange::<S, 1>(exchange::<S, 3>(pairs));
@@ -57,13 +57,13 @@ pub(crate) fn sorted<S: Simd>(keys: Keys<S>) -> Keys<S> {
 }
 
 /// Sorts keys that rise and then fall, or the reverse.
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub(crate) fn merged<S: Simd>(keys: Keys<S>) -> Keys<S> {
     exchange::<S, 1>(exchange::<S, 2>(exchange::<S, 4>(exchange::<S, 8>(keys))))
 }
 
 /// Orders each pair of lanes whose numbers differ in the bits of `FLIP`.
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 fn exchange<S: Simd, const FLIP: usize>(keys: Keys<S>) -> Keys<S> {
     let (partners, lower_lanes) =
         (keys.flipped::<FLIP>(), const { 0xffff / ((1 << (1 << FLIP.ilog2())) + 1) });

@@ -51,7 +51,7 @@ impl<S: Simd, const D: usize> Beam<S, D> {
     };
 
     /// The beam, and its window on a node at the grid's origin with cells of `level`.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn new(simd: S, ray: &Ray<f64, D>, grid: &Grid<D>, level: u32) -> (Self, Window<S>) {
         let length = reach(ray.direction);
         let heading = per_axis!(|axis| ray.direction[axis] * (STEPS / length));
@@ -104,7 +104,7 @@ impl<S: Simd, const D: usize> Beam<S, D> {
     }
 
     /// The window on the node that fills `cell`.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn zoom(&self, mut window: Window<S>, cell: usize) -> Window<S> {
         for axis in 0..D {
             window -= self.shifts[axis] * f64::from(Brick::<D>::OFFSETS[cell][axis]);
@@ -113,7 +113,7 @@ impl<S: Simd, const D: usize> Beam<S, D> {
     }
 
     /// The cells that the ray meets, and a few that it passes closely.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn cells(&self, window: Window<S>) -> u64 {
         let ends: i16x32<S> = ((window + self.padding).max(-FAR).min(FAR) + ROUNDER).bitcast();
         let mut missed = 0;
@@ -130,7 +130,7 @@ impl<S: Simd, const D: usize> Beam<S, D> {
     }
 
     /// The first of `cells` in the Morton order that runs the way the ray does.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn nearest(&self, mut cells: u64) -> usize {
         for bit in (0..6).rev() {
             let near = cells & self.near_halves[bit];
