@@ -3,11 +3,16 @@
 #[path = "../common/mod.rs"]
 mod common;
 
+mod booleans;
 mod build;
 mod cells;
+mod collide;
 mod df;
+mod distance;
+mod offsets;
 mod queries;
 mod rays;
+mod resample;
 mod samples;
 mod scenes;
 mod shapes;

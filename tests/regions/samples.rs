@@ -81,6 +81,16 @@ pub fn any_scene<const D: usize>(random: &mut Random) -> Scene<D> {
 /// A scene's region, or scattered blocks of all three states.
 pub fn any_region<const D: usize>(random: &mut Random) -> Region<D> {
     let grid = any_grid(random, if D == 2 { 7 } else { 5 });
+    any_region_on(random, grid)
+}
+
+/// One with few enough leaves to loop over for each query.
+pub fn small_region<const D: usize>(random: &mut Random) -> Region<D> {
+    let grid = any_grid(random, if D == 2 { 7 } else { 4 });
+    any_region_on(random, grid)
+}
+
+pub fn any_region_on<const D: usize>(random: &mut Random, grid: Grid<D>) -> Region<D> {
     if random.random() {
         return Region::build(&any_scene(random), grid).unwrap();
     }
@@ -111,6 +121,28 @@ pub fn dense<const D: usize>(region: &Region<D>) -> Vec<(Cell<D>, State)> {
         Cell::from_coordinates(depth, coordinates).unwrap()
     };
     (0..n.pow(D as u32)).map(cell).zip(region.to_dense().unwrap()).collect()
+}
+
+/// The bounds of the leaves that are in one of `states`.
+pub fn leaves_in<const D: usize>(region: &Region<D>, states: &[State]) -> Vec<Aabb<f64, D>> {
+    let leaves = region.leaves().filter(|leaf| states.contains(&leaf.1));
+    leaves.map(|leaf| leaf.0.bounds(region.grid())).collect()
+}
+
+/// The distance to the nearest of `boxes`, or infinity.
+pub fn distance_to<const D: usize>(boxes: &[Aabb<f64, D>], point: [f64; D]) -> f64 {
+    let squared = |Aabb { min, max }: &Aabb<f64, D>| {
+        (0..D).map(|k| (point[k] - point[k].clamp(min[k], max[k])).powi(2)).sum()
+    };
+    boxes.iter().map(squared).fold(f64::INFINITY, f64::min).sqrt()
+}
+
+/// The distance to what is outside `grid`.
+pub fn depth_in<const D: usize>(grid: &Grid<D>, point: [f64; D]) -> f64 {
+    let Aabb { min, max } = grid.bounds();
+    (0..D)
+        .map(|k| (point[k] - min[k]).min(max[k] - point[k]).max(0.0))
+        .fold(f64::INFINITY, f64::min)
 }
 
 /// The state that all of `states` share, or partial; empty if there are none.

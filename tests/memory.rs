@@ -1,4 +1,4 @@
-//! What points allocate. The counter replaces the allocator, so this is a binary of its own.
+//! What points and bodies allocate. The counter replaces the allocator, so this is a binary of its own.
 
 mod common;
 
@@ -90,5 +90,24 @@ fn a_list_past_the_default_limit_is_refused_within_4_gb() {
         };
         let peak = measure(refuse).bytes_max;
         assert!(peak < 4_000_000_000, "{peak} bytes");
+    });
+}
+
+#[test]
+fn a_steady_step_allocates_nothing_that_grows_with_the_bodies() {
+    on_one_thread(|| {
+        let grains = |seed| {
+            Vec::from_iter(cloud(seed, 500_000, 1).into_iter().map(|at| Sphere::new(at, 0.005)))
+        };
+        let (mut tree, mut pairs) = (BoxTree::default(), Vec::new());
+        for seed in 0..4 {
+            let grains = grains(seed);
+            let step = || {
+                tree.update(&grains).unwrap();
+                tree.overlapping_pairs_into(&PairOptions::default(), &mut pairs).unwrap();
+            };
+            let peak = measure(step).bytes_max;
+            assert!(seed < 2 || peak < 1 << 20, "{peak} bytes in step {seed}");
+        }
     });
 }
