@@ -1,6 +1,8 @@
 //! The program, run as a user runs it.
 #![cfg(feature = "cli")]
 
+mod collide;
+mod combine;
 #[path = "../common/mod.rs"]
 mod common;
 mod neighbors;
@@ -45,6 +47,13 @@ impl Folder {
         let output = self.command(line).output().unwrap();
         assert!(output.status.success() && output.stderr.is_empty(), "{line}: {output:?}");
         String::from_utf8(output.stdout).unwrap()
+    }
+
+    /// The message of a command that must fail.
+    fn refusal(&self, line: &str) -> String {
+        let output = self.command(line).output().unwrap();
+        assert!(matches!(output.status.code(), Some(1 | 2)), "{line}: {output:?}");
+        String::from_utf8(output.stderr).unwrap()
     }
 
     fn json(&self, line: &str) -> Value {

@@ -4,7 +4,7 @@ use anyhow::{Context, Result, ensure};
 use zoctree::io::ReadOptions;
 use zoctree::{Aabb, BuildOptions, Grid};
 
-const DEFAULT_DEPTH: u32 = 8;
+pub const DEFAULT_DEPTH: u32 = 8;
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Grid")]
@@ -44,7 +44,7 @@ pub struct ReadArgs {
 
 /// Two or three coordinates.
 #[derive(Clone)]
-struct Position(Vec<f64>);
+pub struct Position(pub Vec<f64>);
 
 impl GridArgs {
     pub fn is_given(&self) -> bool {
@@ -86,8 +86,7 @@ impl GridArgs {
     }
 
     fn divide<const D: usize>(&self, cube: Grid<D>, default_depth: u32) -> Result<Grid<D>> {
-        // A size that was typed in decimals may be a rounding short of the one that was meant.
-        let for_size = |size: f64| ((cube.side() / size).log2() - 1e-9).ceil() as u32;
+        let for_size = |size| depth_for(&cube, size);
         Ok(cube.with_depth(self.depth.or(self.cell.map(for_size)).unwrap_or(default_depth))?)
     }
 }
@@ -100,6 +99,12 @@ impl ReadArgs {
         options.decimal_comma = self.decimal_comma;
         options
     }
+}
+
+/// The least depth at which the cells of `cube` are no larger than `size`.
+pub fn depth_for<const D: usize>(cube: &Grid<D>, size: f64) -> u32 {
+    // A size that was typed in decimals may be a rounding short of the one that was meant.
+    ((cube.side() / size).log2() - 1e-9).ceil() as u32
 }
 
 pub fn number(text: &str) -> Result<f64> {
@@ -117,7 +122,7 @@ fn positive(text: &str) -> Result<f64> {
     Ok(number)
 }
 
-fn position(text: &str) -> Result<Position> {
+pub fn position(text: &str) -> Result<Position> {
     let coordinates = numbers(text)?;
     ensure!(matches!(coordinates.len(), 2 | 3), "expected X,Y or X,Y,Z");
     Ok(Position(coordinates))

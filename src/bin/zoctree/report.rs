@@ -30,6 +30,20 @@ impl Report {
         self.notes.extend(notes.iter().map(|note| format!("{}: {note}", path.display())));
     }
 
+    /// Takes in the report on one of several inputs, whose keys become an entry of `inputs`.
+    pub fn input(&mut self, path: &Path, mut own: Self) {
+        let is_clipped = |report: &Self| report.keys.get("clipped") == Some(&Value::Bool(true));
+        self.key("clipped", is_clipped(self) || is_clipped(&own));
+        own.key("path", path.to_string_lossy());
+        let named = |(label, text)| (label, format!("{}: {text}", path.display()));
+        self.lines.extend(own.lines.into_iter().map(named));
+        self.file_notes(path, own.notes);
+        if let Value::Array(inputs) = self.keys.entry("inputs").or_insert(Value::Array(Vec::new()))
+        {
+            inputs.push(own.keys.into());
+        }
+    }
+
     pub fn grid<const D: usize>(&mut self, grid: &Grid<D>) {
         let (origin, side, cell) =
             (point(grid.origin()), number(grid.side()), rounded(grid.cell_size()));

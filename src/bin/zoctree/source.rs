@@ -16,6 +16,29 @@ pub fn read(path: &Path, args: &ReadArgs, grid: &GridArgs, report: &mut Report) 
     Ok(loaded.content)
 }
 
+/// Two inputs of one dimension.
+pub enum Both {
+    Plane([Model<2>; 2]),
+    Space([Model<3>; 2]),
+}
+
+pub fn read_both(
+    [a, b]: [&Path; 2],
+    args: &ReadArgs,
+    grid: &GridArgs,
+    report: &mut Report,
+) -> Result<Both> {
+    let differ = |plane: &Path, space: &Path| {
+        anyhow::anyhow!("{} is in 2D, but {} is in 3D", plane.display(), space.display())
+    };
+    match (read(a, args, grid, report)?, read(b, args, grid, report)?) {
+        (Content::Plane(a), Content::Plane(b)) => Ok(Both::Plane([a, b])),
+        (Content::Space(a), Content::Space(b)) => Ok(Both::Space([a, b])),
+        (Content::Plane(_), Content::Space(_)) => Err(differ(a, b)),
+        (Content::Space(_), Content::Plane(_)) => Err(differ(b, a)),
+    }
+}
+
 /// An input with the grid that it will be built on.
 pub struct Source<'a, const D: usize> {
     path: &'a Path,
@@ -37,7 +60,11 @@ impl<'a, const D: usize> Source<'a, D> {
             Model::Points(points) => args.around(Aabb::around(points)),
             Model::Tree(tree) | Model::UnplacedTree(tree) => args.in_place_of(*tree.grid()),
         };
-        Ok(Self { path, model, args, grid: grid.with_context(|| path.display().to_string())? })
+        Ok(Self::on(grid.with_context(|| path.display().to_string())?, path, model, args))
+    }
+
+    pub fn on(grid: Grid<D>, path: &'a Path, model: Model<D>, args: &'a GridArgs) -> Self {
+        Self { path, model, args, grid }
     }
 
     pub fn has_shape(&self) -> bool {

@@ -1,4 +1,6 @@
 mod build;
+mod collide;
+mod combine;
 mod info;
 mod neighbors;
 mod query;
@@ -14,6 +16,10 @@ pub enum Command {
     Info(info::Info),
     /// Classify points as full, partial or empty against a solid
     Query(query::Query),
+    /// Take the union, intersection, difference or xor of two solids
+    Combine(combine::Combine),
+    /// Say whether two solids are apart or overlap
+    Collide(collide::Collide),
     /// Find each point's nearest neighbors, or all pairs within a distance
     Neighbors(neighbors::Neighbors),
 }
@@ -24,6 +30,8 @@ impl Command {
             Self::Build(build) => build.run(),
             Self::Info(info) => info.run(),
             Self::Query(query) => query.run(),
+            Self::Combine(combine) => combine.run(),
+            Self::Collide(collide) => collide.run(),
             Self::Neighbors(neighbors) => neighbors.run(),
         }
     }

@@ -8,8 +8,8 @@ use crate::source::{Source, Tree};
 use anyhow::{Context, Result, bail, ensure};
 use std::io::Write;
 use std::path::PathBuf;
-use zoctree::DfFormat;
 use zoctree::io::{Format, Role};
+use zoctree::{DfFormat, Grid};
 
 const CENTERS_NEED_A_SCENE: &str =
     "--rule centers needs a scene: cells alone have no shape to sample";
@@ -41,8 +41,18 @@ impl TreeOutputs {
 
     pub fn check_source<const D: usize>(&self, source: &Source<D>) -> Result<()> {
         ensure!(self.rule != Some(Rule::Centers) || source.has_shape(), CENTERS_NEED_A_SCENE);
+        self.check_picture(&source.grid)
+    }
+
+    /// The checks for a tree on `grid` that will have no shape.
+    pub fn check_cells<const D: usize>(&self, grid: &Grid<D>) -> Result<()> {
+        ensure!(self.rule != Some(Rule::Centers), CENTERS_NEED_A_SCENE);
+        self.check_picture(grid)
+    }
+
+    fn check_picture<const D: usize>(&self, grid: &Grid<D>) -> Result<()> {
         let picture = self.picture.picture();
-        picture.check(&source.grid)?;
+        picture.check(grid)?;
         let svg_fits = picture.is_flat::<D>() || !self.has(Format::Svg);
         ensure!(svg_fits, "an .svg of an octree shows one plane; give --slice, such as --slice z");
         Ok(())
