@@ -63,3 +63,7 @@ struct MeshesManual;
 #[cfg(doctest)]
 #[doc = include_str!("../README.md")]
 struct Readme;
+
+#[cfg(doctest)]
+#[doc = include_str!("../docs/collision.md")]
+struct CollisionManual;
