@@ -21,9 +21,7 @@ pub(super) fn read_text(text: &str, options: &ReadOptions) -> Result<Content> {
 pub(super) fn read_packed(mut stream: impl Read, options: &ReadOptions) -> Result<Content> {
     let mut bytes = Vec::new();
     stream.read_to_end(&mut bytes)?;
-    read(&bytes, DfFormat::Packed, options, |position, cause| {
-        Error::new(format!("byte {position}: {cause}"))
-    })
+    read(&bytes, DfFormat::Packed, options, Error::at_byte)
 }
 
 fn read(

@@ -27,6 +27,12 @@ impl Error {
         Self { line: Some(super::text::line_at(text, offset)), ..Self::new(cause) }
     }
 
+    /// An error in binary data, at `offset` from the start of the file.
+    #[cold]
+    pub(super) fn at_byte(offset: usize, cause: impl ToString) -> Self {
+        Self::new(format!("byte {offset}: {}", cause.to_string()))
+    }
+
     /// Accounts for `lines` that came before the text in which the error was found.
     pub(super) fn below(self, lines: usize) -> Self {
         Self { line: self.line.map(|line| line + lines), ..self }

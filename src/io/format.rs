@@ -1,7 +1,7 @@
 //! The one table of extensions.
 
 use super::error::{Error, Result, quoted};
-use Role::{Input, Neighbors, Points, States, Tree};
+use Role::{Input, Mesh, Neighbors, Points, States, Tree};
 use std::path::Path;
 
 /// A kind of file.
@@ -20,6 +20,20 @@ pub enum Format {
     Npy,
     /// Text with a row for each point.
     Table,
+    /// Triangles, binary or as text.
+    Stl,
+    /// Wavefront polygons.
+    Obj,
+    /// Polygons or points, binary or as text.
+    Ply,
+    /// LiDAR points, plain or compressed.
+    Las,
+    /// An OctoMap occupancy map.
+    Bt,
+    /// Runs of voxels.
+    Binvox,
+    /// A VTK unstructured grid.
+    Vtu,
     /// A raster picture.
     Png,
     /// A vector picture.
@@ -34,6 +48,8 @@ pub enum Role {
     Input,
     /// To read points.
     Points,
+    /// To read vertices and triangles.
+    Mesh,
     /// To store or draw a tree.
     Tree,
     /// To write a state for each point.
@@ -47,7 +63,7 @@ const EXTENSIONS: &[(&str, Format, &[Role])] = &[
     ("zoct", Format::Zoct, &[Input, Tree]),
     ("df", Format::Df, &[Input, Tree]),
     ("dfp", Format::PackedDf, &[Input, Tree]),
-    ("npy", Format::Npy, &[Input, Points, States, Neighbors]),
+    ("npy", Format::Npy, &[Input, Points, Tree, States, Neighbors]),
     ("csv", Format::Table, &[Input, Points, States, Neighbors]),
     ("tsv", Format::Table, &[Input, Points]),
     ("txt", Format::Table, &[Input, Points]),
@@ -55,6 +71,14 @@ const EXTENSIONS: &[(&str, Format, &[Role])] = &[
     ("pts", Format::Table, &[Input, Points]),
     ("asc", Format::Table, &[Input, Points]),
     ("dat", Format::Table, &[Input, Points]),
+    ("las", Format::Las, &[Input, Points]),
+    ("laz", Format::Las, &[Input, Points]),
+    ("stl", Format::Stl, &[Input, Points, Mesh, Tree]),
+    ("obj", Format::Obj, &[Input, Points, Mesh, Tree]),
+    ("ply", Format::Ply, &[Input, Points, Mesh, Tree]),
+    ("bt", Format::Bt, &[Input, Tree]),
+    ("binvox", Format::Binvox, &[Input, Tree]),
+    ("vtu", Format::Vtu, &[Tree]),
     ("png", Format::Png, &[Tree]),
     ("svg", Format::Svg, &[Tree]),
 ];
@@ -73,6 +97,7 @@ impl Format {
         let action = match role {
             Input => "read",
             Points => "read points from",
+            Mesh => "read a mesh from",
             Tree => "write a tree to",
             States => "write the states of points to",
             Neighbors => "write neighbors to",

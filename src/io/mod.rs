@@ -1,4 +1,4 @@
-//! Files: scenes, points and stored trees in; pictures and the states of points out.
+//! Files: scenes, meshes, points and volumes in; surfaces, volumes, pictures and states out.
 //!
 //! A file's extension picks its [`Format`]. The formats are specified in `docs/formats.md`.
 //!
@@ -18,22 +18,31 @@
 mod df;
 mod error;
 mod format;
+mod las;
+mod mesh;
 mod npy;
 mod picture;
 mod scene;
 mod table;
 mod text;
+mod volume;
 mod zoct;
 
 pub use error::{Error, Result};
 pub use format::{Format, Role};
+pub use mesh::{RawMesh, read_mesh};
 pub use npy::write_states_npy;
 pub use picture::{Cut, Picture, Slice};
 pub use table::write_states_csv;
+pub use volume::binvox::write_binvox;
+pub use volume::dense::write_dense_npy;
+pub use volume::octomap::write_bt;
+pub use volume::vtu::write_vtu;
 
 use crate::{Region, Scene};
-use std::fs::File;
+use std::fs::{self, File};
 use std::path::Path;
+use volume::{binvox, octomap};
 
 /// What a file describes.
 #[derive(Clone, Debug)]
@@ -76,6 +85,8 @@ pub struct ReadOptions {
     pub columns: Vec<usize>,
     /// Whether `1,234` in a text table is certainly a number between 1 and 2.
     pub decimal_comma: bool,
+    /// Whether the unknown space of an OctoMap is partial, rather than empty.
+    pub unknown_as_partial: bool,
 }
 
 /// Reads a file of any format that has [`Role::Input`].
@@ -83,12 +94,11 @@ pub struct ReadOptions {
 /// # Errors
 /// The extension is unknown, or the file is unreadable, malformed or ambiguous.
 pub fn read(path: impl AsRef<Path>, options: &ReadOptions) -> Result<Loaded> {
-    let path = path.as_ref();
-    let format = Format::of(path, Role::Input)?;
-    read_as(format, path, options).map_err(|error| error.in_file(path))
+    read_for(Role::Input, path.as_ref(), options)
 }
 
-/// Reads a file of points that have `D` coordinates, and the reader's [notes](Loaded::notes).
+/// Reads a file of points that have `D` coordinates, and the reader's [notes](Loaded::notes). A
+/// mesh gives its vertices.
 ///
 /// # Errors
 /// As for [`read`], or the file holds something else.
@@ -96,18 +106,21 @@ pub fn read_points<const D: usize>(
     path: impl AsRef<Path>,
     options: &ReadOptions,
 ) -> Result<(Vec<[f64; D]>, Vec<String>)> {
-    Format::of(path.as_ref(), Role::Points)?;
-    let Loaded { content, notes } =
-        read(path, &ReadOptions { dimensions: Some(D), ..options.clone() })?;
+    let (path, options) = (path.as_ref(), ReadOptions { dimensions: Some(D), ..options.clone() });
+    let Loaded { content, notes, .. } = read_for(Role::Points, path, &options)?;
     let coordinates = match content {
         Content::Plane(Model::Points(points)) => points.into_flattened(),
         Content::Space(Model::Points(points)) => points.into_flattened(),
-        _ => unreachable!("formats of points give points"),
+        _ => return Err(Error::new("it holds cells, but points are needed").in_file(path)),
     };
     Ok((into_points(coordinates), notes))
 }
 
-fn read_as(format: Format, path: &Path, options: &ReadOptions) -> Result<Loaded> {
+fn read_for(role: Role, path: &Path, options: &ReadOptions) -> Result<Loaded> {
+    read_as(Format::of(path, role)?, role, path, options).map_err(|error| error.in_file(path))
+}
+
+fn read_as(format: Format, role: Role, path: &Path, options: &ReadOptions) -> Result<Loaded> {
     options.check()?;
     let (file, mut notes) = (File::open(path)?, Vec::new());
     let content = match format {
@@ -115,9 +128,17 @@ fn read_as(format: Format, path: &Path, options: &ReadOptions) -> Result<Loaded>
         Format::Zoct => zoct::read(file)?,
         Format::Df => df::read_text(&text::read_all(file)?, options)?,
         Format::PackedDf => df::read_packed(file, options)?,
-        Format::Npy => npy::read(file, options)?,
+        Format::Npy => npy::read(file, options, &mut notes)?,
         Format::Table => table::read(file, options, &mut notes)?,
-        Format::Png | Format::Svg => unreachable!("pictures are not input"),
+        Format::Las => Content::Space(Model::Points(las::read(file, &mut notes)?)),
+        Format::Stl | Format::Obj | Format::Ply => {
+            let raw = mesh::read(format, path, options, &mut notes)?;
+            let _ = role;
+            Content::Space(Model::Points(raw.into_points(format)))
+        }
+        Format::Bt => Content::Space(Model::Tree(octomap::read(&fs::read(path)?, options, &mut notes)?)),
+        Format::Binvox => Content::Space(Model::Tree(binvox::read(&fs::read(path)?)?)),
+        Format::Vtu | Format::Png | Format::Svg => unreachable!("it is not an input format"),
     };
     let found = if matches!(content, Content::Plane(_)) { 2 } else { 3 };
     match options.dimensions {

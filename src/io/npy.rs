@@ -1,5 +1,6 @@
 //! NumPy arrays.
 
+use super::volume::dense;
 use super::{AXIS_NAMES, Content, Error, ReadOptions, Result};
 use crate::State;
 use crate::geometry::real::Float;
@@ -18,11 +19,15 @@ pub fn write_states_npy(states: &[State], stream: impl Write) -> Result<()> {
     Ok(array.finish()?)
 }
 
-pub(super) fn read(file: File, options: &ReadOptions) -> Result<Content> {
+pub(super) fn read(file: File, options: &ReadOptions, notes: &mut Vec<String>) -> Result<Content> {
     let length = file.metadata()?.len();
     let mut stream = BufReader::with_capacity(1 << 16, file);
     let header = NpyHeader::from_reader(&mut stream)
         .map_err(|error| Error::new(format!("it does not start with a .npy header: {error}")))?;
+    let available = length.saturating_sub(stream.stream_position()?);
+    if dense::is_volume(&header) {
+        return dense::read(NpyFile::with_header(header, stream), available, notes);
+    }
     if matches!(header.shape(), [0]) {
         return Ok(Content::points(Vec::new(), options.dimensions_of_nothing()));
     }
@@ -30,7 +35,6 @@ pub(super) fn read(file: File, options: &ReadOptions) -> Result<Content> {
     let dtype = header.dtype();
     let unusable = || Error::new(format!("its type {} is not f32, f64 or integer", dtype.descr()));
     let DType::Plain(element) = &dtype else { return Err(unusable()) };
-    let available = length.saturating_sub(stream.stream_position()?);
     let array = Array { file: NpyFile::with_header(header, stream), columns: &columns, available };
     let coordinates = match (element.type_char(), element.size_field()) {
         (TypeChar::Float, 8) => array.read(|value: f64| value),
@@ -53,6 +57,18 @@ pub(super) fn read(file: File, options: &ReadOptions) -> Result<Content> {
         )));
     }
     Ok(Content::points(coordinates, columns.len()))
+}
+
+/// Checks that `available` bytes are exactly an array of `shape`, before any memory is set aside.
+pub(super) fn require_length(shape: &[u64], element_size: u64, available: u64) -> Result<()> {
+    let needed = shape.iter().fold(u128::from(element_size), |n, &m| n.saturating_mul(m.into()));
+    if needed == u128::from(available) {
+        return Ok(());
+    }
+    let fault = if needed > available.into() { "is cut short" } else { "has extra data" };
+    Err(Error::new(format!(
+        "it {fault}: shape {shape:?} needs {needed} bytes, and it has {available}"
+    )))
 }
 
 /// The column of each axis, from 0.
@@ -79,14 +95,8 @@ struct Array<'a, R: Read> {
 
 impl<R: Read> Array<'_, R> {
     fn read<T: Deserialize>(self, widen: impl Fn(T) -> f64) -> Result<Vec<f64>> {
-        let (rows, width, available) = (self.file.shape()[0], self.file.shape()[1], self.available);
-        let needed = (u128::from(rows) * u128::from(width)).saturating_mul(size_of::<T>() as u128);
-        if needed != u128::from(available) {
-            let fault = if needed > available.into() { "is cut short" } else { "has extra data" };
-            return Err(Error::new(format!(
-                "it {fault}: {rows} rows of {width} need {needed} bytes, and it has {available}"
-            )));
-        }
+        let (rows, width) = (self.file.shape()[0], self.file.shape()[1]);
+        require_length(&[rows, width], size_of::<T>() as u64, self.available)?;
         let (rows, width, order) = (rows as usize, width as usize, self.file.order());
         let mut coordinates = vec![0.0; rows * self.columns.len()];
         let (mut row, mut column) = (0, 0);

@@ -2,6 +2,7 @@
 //! line ends in LF, CRLF or CR.
 
 use encoding_rs::{Decoder, UTF_8};
+use std::borrow::Cow;
 use std::io::{Read, Result};
 
 /// The bytes that a [`TextStream`] reads at a time.
@@ -10,7 +11,11 @@ const BLOCK: u64 = 1 << 21;
 pub(super) fn read_all(mut stream: impl Read) -> Result<String> {
     let mut bytes = Vec::new();
     stream.read_to_end(&mut bytes)?;
-    Ok(UTF_8.decode(&bytes).0.into_owned())
+    Ok(decode(&bytes).into_owned())
+}
+
+pub(super) fn decode(bytes: &[u8]) -> Cow<'_, str> {
+    UTF_8.decode(bytes).0
 }
 
 /// A window on text that may be larger than memory.

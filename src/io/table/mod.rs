@@ -2,7 +2,7 @@
 
 mod header;
 mod layout;
-mod number;
+pub(super) mod number;
 mod parse;
 mod rows;
 mod sample;

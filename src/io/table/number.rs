@@ -4,7 +4,7 @@ use crate::geometry::real::Float;
 use crate::io::error::quoted;
 
 /// The value of a cell with either decimal mark. It may be NaN or infinite.
-pub(super) fn value(cell: &str) -> Option<f64> {
+pub(in crate::io) fn value(cell: &str) -> Option<f64> {
     if let Ok(value) = fast_float2::parse(cell) {
         return Some(value);
     }
@@ -28,7 +28,7 @@ pub(super) fn is_number(cell: &str) -> bool {
 }
 
 /// Whether the comma in `cell` could mark thousands, as in `12,345`.
-pub(super) fn may_be_thousands(cell: &str) -> bool {
+pub(in crate::io) fn may_be_thousands(cell: &str) -> bool {
     let digits = |part: &str| part.bytes().all(|byte| byte.is_ascii_digit());
     cell.trim_start_matches(['-', '+']).split_once(',').is_some_and(|(high, low)| {
         (1..=3).contains(&high.len()) && !high.starts_with('0') && low.len() == 3 && digits(low)
