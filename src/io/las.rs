@@ -39,7 +39,9 @@ pub(super) fn read(file: File, notes: &mut Vec<String>) -> Result<Vec<[f64; 3]>>
     while (points.len() as u64) < count {
         reader.fill_points(BATCH / record, &mut batch).map_err(|error| {
             let read = points.len();
-            Error::new(format!("it is damaged or cut short after {read} of {count} points: {error}"))
+            Error::new(format!(
+                "it is damaged or cut short after {read} of {count} points: {error}"
+            ))
         })?;
         points.extend(batch.x().zip(batch.y()).zip(batch.z()).map(|((x, y), z)| [x, y, z]));
     }

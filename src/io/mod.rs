@@ -39,7 +39,7 @@ pub use volume::dense::write_dense_npy;
 pub use volume::octomap::write_bt;
 pub use volume::vtu::write_vtu;
 
-use crate::{Region, Scene};
+use crate::{Mesh, Region, Scene, Shape};
 use std::fs::{self, File};
 use std::path::Path;
 use volume::{binvox, octomap};
@@ -47,7 +47,7 @@ use volume::{binvox, octomap};
 /// What a file describes.
 #[derive(Clone, Debug)]
 pub enum Model<const D: usize> {
-    /// Shapes.
+    /// Shapes, or a mesh.
     Scene(Scene<D>),
     /// Points in the file's order, all finite and in range.
     Points(Vec<[f64; D]>),
@@ -71,6 +71,8 @@ pub enum Content {
 pub struct Loaded {
     /// What it holds.
     pub content: Content,
+    /// The mesh of a mesh file. The content is then a scene of it alone.
+    pub mesh: Option<Mesh>,
     /// What the reader skipped or assumed, as sentences for the user.
     pub notes: Vec<String>,
 }
@@ -83,8 +85,10 @@ pub struct ReadOptions {
     pub dimensions: Option<usize>,
     /// The columns that hold x, y and perhaps z, counted from 1; empty to find them in the file.
     pub columns: Vec<usize>,
-    /// Whether `1,234` in a text table is certainly a number between 1 and 2.
+    /// Whether `1,234` in text is certainly a number between 1 and 2.
     pub decimal_comma: bool,
+    /// Whether each mesh stands for its [surface alone](Mesh::surface_only).
+    pub surface_only: bool,
     /// Whether the unknown space of an OctoMap is partial, rather than empty.
     pub unknown_as_partial: bool,
 }
@@ -122,9 +126,9 @@ fn read_for(role: Role, path: &Path, options: &ReadOptions) -> Result<Loaded> {
 
 fn read_as(format: Format, role: Role, path: &Path, options: &ReadOptions) -> Result<Loaded> {
     options.check()?;
-    let (file, mut notes) = (File::open(path)?, Vec::new());
+    let (file, mut mesh, mut notes) = (File::open(path)?, None, Vec::new());
     let content = match format {
-        Format::Scene => scene::read(&text::read_all(file)?, options, &mut notes)?,
+        Format::Scene => scene::read(&text::read_all(file)?, path, options, &mut notes)?,
         Format::Zoct => zoct::read(file)?,
         Format::Df => df::read_text(&text::read_all(file)?, options)?,
         Format::PackedDf => df::read_packed(file, options)?,
@@ -133,10 +137,16 @@ fn read_as(format: Format, role: Role, path: &Path, options: &ReadOptions) -> Re
         Format::Las => Content::Space(Model::Points(las::read(file, &mut notes)?)),
         Format::Stl | Format::Obj | Format::Ply => {
             let raw = mesh::read(format, path, options, &mut notes)?;
-            let _ = role;
-            Content::Space(Model::Points(raw.into_points(format)))
+            if role == Role::Points || raw.triangles.is_empty() {
+                Content::Space(Model::Points(raw.into_points(format)))
+            } else {
+                let mesh = mesh.insert(raw.to_shape(options, &mut notes)?);
+                Content::Space(Model::Scene(mesh.clone().into_scene()))
+            }
         }
-        Format::Bt => Content::Space(Model::Tree(octomap::read(&fs::read(path)?, options, &mut notes)?)),
+        Format::Bt => {
+            Content::Space(Model::Tree(octomap::read(&fs::read(path)?, options, &mut notes)?))
+        }
         Format::Binvox => Content::Space(Model::Tree(binvox::read(&fs::read(path)?)?)),
         Format::Vtu | Format::Png | Format::Svg => unreachable!("it is not an input format"),
     };
@@ -145,7 +155,7 @@ fn read_as(format: Format, role: Role, path: &Path, options: &ReadOptions) -> Re
         Some(wanted) if wanted != found => {
             Err(Error::new(format!("it is {found}D, but {wanted}D is needed")))
         }
-        _ => Ok(Loaded { content, notes }),
+        _ => Ok(Loaded { content, mesh, notes }),
     }
 }
 

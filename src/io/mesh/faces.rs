@@ -24,7 +24,11 @@ impl Faces {
     pub fn close(&mut self) -> Result<(), String> {
         let count = self.corners.len() - self.ends.last().unwrap_or(&0);
         self.ends.push(self.corners.len());
-        if count < 3 { Err(format!("a face needs 3 corners, and this has {count}")) } else { Ok(()) }
+        if count < 3 {
+            Err(format!("a face needs 3 corners, and this has {count}"))
+        } else {
+            Ok(())
+        }
     }
 
     /// Every corner must be one of `vertices`.

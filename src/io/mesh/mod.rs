@@ -3,6 +3,7 @@
 mod faces;
 mod obj;
 mod ply;
+mod solid;
 mod stl;
 mod words;
 

@@ -100,6 +100,10 @@ impl<'a> Value<'a> {
         if length >= 0.0 { Ok(length) } else { Err(self.expected("zero or more")) }
     }
 
+    pub fn string(self, wanted: &str) -> Result<&'a str> {
+        self.value.get_ref().as_str().ok_or_else(|| self.expected(wanted))
+    }
+
     pub fn vector<const N: usize>(self) -> Result<[f64; N]> {
         self.numbers(["", "", "[x, y] in this 2D scene", "[x, y, z] in this 3D scene"][N])
     }
@@ -116,7 +120,7 @@ impl<'a> Value<'a> {
     }
 
     /// Puts the library's verdict on this value on its line.
-    pub fn check<T>(self, result: crate::Result<T>) -> Result<T> {
+    pub fn check<T>(self, result: Result<T, impl ToString>) -> Result<T> {
         result.map_err(|error| Error::at(self.text, self.value.span().start, error))
     }
 

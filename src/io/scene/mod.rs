@@ -7,17 +7,31 @@ use super::{Content, Error, Model, ReadOptions, Result};
 use crate::{Pose, Scene, Shape};
 use fields::{Fields, Value};
 use shapes::{PLANE, SPACE, Space};
+use std::path::Path;
 use toml::de::DeTable;
 
-pub(super) fn read(text: &str, options: &ReadOptions, notes: &mut Vec<String>) -> Result<Content> {
+/// What a scene needs to read the files that it names.
+struct Files<'a> {
+    folder: &'a Path,
+    options: &'a ReadOptions,
+    notes: &'a mut Vec<String>,
+}
+
+pub(super) fn read(
+    text: &str,
+    path: &Path,
+    options: &ReadOptions,
+    notes: &mut Vec<String>,
+) -> Result<Content> {
     let document = DeTable::parse(text).map_err(|error| syntax_error(text, &error))?;
     if document.get_ref().is_empty() {
         notes.push("it holds no shapes".to_owned());
     }
     let root = Fields::new(text, document.get_ref(), 0);
+    let files = &mut Files { folder: path.parent().unwrap_or(path), options, notes };
     match dimensions(document.get_ref()).unwrap_or(options.dimensions_of_nothing()) {
-        2 => Ok(Content::Plane(Model::Scene(scene(root, &PLANE)?))),
-        _ => Ok(Content::Space(Model::Scene(scene(root, &SPACE)?))),
+        2 => Ok(Content::Plane(Model::Scene(scene(root, &PLANE, files)?))),
+        _ => Ok(Content::Space(Model::Scene(scene(root, &SPACE, files)?))),
     }
 }
 
@@ -35,20 +49,21 @@ fn dimensions(group: &DeTable) -> Option<usize> {
     shapes.iter().filter_map(|shape| shape.get_ref().as_table()).find_map(|shape| {
         let length = |key: &str| Some(shape.get(key)?.get_ref().as_array()?.len());
         let position = ["center", "min", "point", "start"].into_iter().find_map(length);
-        position.or(length("vertices").map(|_| 2)).or_else(|| dimensions(shape))
+        let by_type = length("vertices").map(|_| 2).or(shape.get("file").map(|_| 3));
+        position.or(by_type).or_else(|| dimensions(shape))
     })
 }
 
-fn scene<const D: usize>(root: Fields, space: &Space<D>) -> Result<Scene<D>> {
+fn scene<const D: usize>(root: Fields, space: &Space<D>, files: &mut Files) -> Result<Scene<D>> {
     root.allow("a scene", &[&["shape"]])?;
-    group(&root, space)
+    group(&root, space, files)
 }
 
 /// The TOML parser refuses deep nesting, which bounds this recursion.
-fn group<const D: usize>(fields: &Fields, space: &Space<D>) -> Result<Scene<D>> {
+fn group<const D: usize>(fields: &Fields, space: &Space<D>, files: &mut Files) -> Result<Scene<D>> {
     let mut scene = Scene::new();
     for (index, member) in fields.tables("shape")?.into_iter().enumerate() {
-        let shape = member_shape(&member, space)?;
+        let shape = member_shape(&member, space, files)?;
         scene = match member.choice("op", &["add", "subtract", "intersect"])?.unwrap_or("add") {
             "add" => scene.add(shape),
             op if index == 0 => {
@@ -63,8 +78,12 @@ fn group<const D: usize>(fields: &Fields, space: &Space<D>) -> Result<Scene<D>> 
     Ok(scene)
 }
 
-fn member_shape<const D: usize>(fields: &Fields, space: &Space<D>) -> Result<Scene<D>> {
-    let mut shape = shapes::shape(fields, space)?;
+fn member_shape<const D: usize>(
+    fields: &Fields,
+    space: &Space<D>,
+    files: &mut Files,
+) -> Result<Scene<D>> {
+    let mut shape = shapes::shape(fields, space, files)?;
     shape.check().map_err(|error| fields.error(error))?;
     if let Some(pose) = pose(fields, space)? {
         shape = shape.moved(&pose);

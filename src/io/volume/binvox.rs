@@ -34,7 +34,9 @@ pub(in crate::io) fn read(bytes: &[u8]) -> Result<Octree> {
         start = run.end;
         if value != 0 {
             // Moving x from slowest to fastest leaves y and z in order.
-            run.for_each(|voxel| cells[voxel % (side * side) * side + voxel / (side * side)] = true);
+            run.for_each(|voxel| {
+                cells[voxel % (side * side) * side + voxel / (side * side)] = true
+            });
         }
     }
     Ok(Octree::from_dense(&cells, size, grid)?)

@@ -35,8 +35,12 @@ impl<'a> Header<'a> {
         let values: Option<Vec<T>> =
             line.split_whitespace().skip(1).map(|word| word.parse().ok()).collect();
         values.and_then(|values| values.try_into().ok()).map(Some).ok_or_else(|| {
-            let wanted = if N == 1 { "a valid number".into() } else { format!("{N} valid numbers") };
-            Error { line: Some(index + 1), ..Error::new(format!("{} needs {wanted}", quoted(line))) }
+            let wanted =
+                if N == 1 { "a valid number".into() } else { format!("{N} valid numbers") };
+            Error {
+                line: Some(index + 1),
+                ..Error::new(format!("{} needs {wanted}", quoted(line)))
+            }
         })
     }
 

@@ -32,7 +32,8 @@ pub fn write_vtu<const D: usize>(
     let mut data: Vec<Array> = vec![("UInt8", "level", 1, &levels), ("UInt8", "state", 1, &states)];
     for &(name, values) in values {
         require_length("an array of values", values.len(), levels.len())?;
-        if name.is_empty() || name.contains(char::is_control) || data.iter().any(|it| it.1 == name) {
+        if name.is_empty() || name.contains(char::is_control) || data.iter().any(|it| it.1 == name)
+        {
             let fault = "is empty, is taken or has a control character";
             return Err(Error::new(format!("the name {} {fault}", quoted(name))));
         }

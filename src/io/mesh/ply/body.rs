@@ -40,7 +40,9 @@ pub(super) trait Body {
     fn index(&mut self, kind: &ScalarType, count: usize) -> Result<u32> {
         match self.whole_number(kind)? {
             index if (index as usize) < count => Ok(index),
-            index => Err(self.error(format!("it has index {index}, but there are {count} vertices"))),
+            index => {
+                Err(self.error(format!("it has index {index}, but there are {count} vertices")))
+            }
         }
     }
 }
@@ -89,7 +91,8 @@ impl Binary<'_> {
     /// The next value's bytes, lowest first.
     #[inline]
     fn take<const N: usize>(&mut self) -> Result<[u8; N]> {
-        let mut bytes = *self.bytes[self.at..].first_chunk().ok_or_else(|| self.error(CUT_SHORT))?;
+        let mut bytes =
+            *self.bytes[self.at..].first_chunk().ok_or_else(|| self.error(CUT_SHORT))?;
         if self.big_endian {
             bytes.reverse();
         }
