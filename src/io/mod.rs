@@ -87,6 +87,8 @@ pub struct ReadOptions {
     pub columns: Vec<usize>,
     /// Whether `1,234` in text is certainly a number between 1 and 2.
     pub decimal_comma: bool,
+    /// Whether only points will do. A mesh then gives its vertices, and cells are an error.
+    pub points_only: bool,
     /// Whether each mesh stands for its [surface alone](Mesh::surface_only).
     pub surface_only: bool,
     /// Whether the unknown space of an OctoMap is partial, rather than empty.
@@ -98,7 +100,9 @@ pub struct ReadOptions {
 /// # Errors
 /// The extension is unknown, or the file is unreadable, malformed or ambiguous.
 pub fn read(path: impl AsRef<Path>, options: &ReadOptions) -> Result<Loaded> {
-    read_for(Role::Input, path.as_ref(), options)
+    let path = path.as_ref();
+    let format = Format::of(path, if options.points_only { Role::Points } else { Role::Input })?;
+    read_as(format, path, options).map_err(|error| error.in_file(path))
 }
 
 /// Reads a file of points that have `D` coordinates, and the reader's [notes](Loaded::notes). A
@@ -110,21 +114,17 @@ pub fn read_points<const D: usize>(
     path: impl AsRef<Path>,
     options: &ReadOptions,
 ) -> Result<(Vec<[f64; D]>, Vec<String>)> {
-    let (path, options) = (path.as_ref(), ReadOptions { dimensions: Some(D), ..options.clone() });
-    let Loaded { content, notes, .. } = read_for(Role::Points, path, &options)?;
+    let options = ReadOptions { dimensions: Some(D), points_only: true, ..options.clone() };
+    let Loaded { content, notes, .. } = read(path, &options)?;
     let coordinates = match content {
         Content::Plane(Model::Points(points)) => points.into_flattened(),
         Content::Space(Model::Points(points)) => points.into_flattened(),
-        _ => return Err(Error::new("it holds cells, but points are needed").in_file(path)),
+        _ => unreachable!("only points were asked for"),
     };
     Ok((into_points(coordinates), notes))
 }
 
-fn read_for(role: Role, path: &Path, options: &ReadOptions) -> Result<Loaded> {
-    read_as(Format::of(path, role)?, role, path, options).map_err(|error| error.in_file(path))
-}
-
-fn read_as(format: Format, role: Role, path: &Path, options: &ReadOptions) -> Result<Loaded> {
+fn read_as(format: Format, path: &Path, options: &ReadOptions) -> Result<Loaded> {
     options.check()?;
     let (file, mut mesh, mut notes) = (File::open(path)?, None, Vec::new());
     let content = match format {
@@ -137,7 +137,7 @@ fn read_as(format: Format, role: Role, path: &Path, options: &ReadOptions) -> Re
         Format::Las => Content::Space(Model::Points(las::read(file, &mut notes)?)),
         Format::Stl | Format::Obj | Format::Ply => {
             let raw = mesh::read(format, path, options, &mut notes)?;
-            if role == Role::Points || raw.triangles.is_empty() {
+            if options.points_only || raw.triangles.is_empty() {
                 Content::Space(Model::Points(raw.into_points(format)))
             } else {
                 let mesh = mesh.insert(raw.to_shape(options, &mut notes)?);

@@ -26,6 +26,9 @@ pub(super) fn read(file: File, options: &ReadOptions, notes: &mut Vec<String>) -
         .map_err(|error| Error::new(format!("it does not start with a .npy header: {error}")))?;
     let available = length.saturating_sub(stream.stream_position()?);
     if dense::is_volume(&header) {
+        if options.points_only {
+            return Err(Error::new("it holds cells, but points are needed"));
+        }
         return dense::read(NpyFile::with_header(header, stream), available, notes);
     }
     if matches!(header.shape(), [0]) {

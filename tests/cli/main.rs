@@ -5,10 +5,11 @@ mod collide;
 mod combine;
 #[path = "../common/mod.rs"]
 mod common;
+mod files;
 mod neighbors;
 
 use serde_json::{Value, json};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::process::Command;
 use zoctree::io::{self, ReadOptions};
 use zoctree::{Aabb, Grid, Shape, Solid};
@@ -158,7 +159,7 @@ fn a_failure_names_its_cause_and_leaves_the_outputs_alone() {
     let folder = Folder::with(&files);
     for (line, cause) in [
         ("build missing.toml -o old.df", "missing.toml"),
-        ("build ball.toml -o old.df -o a.jpg", ".zoct, .df, .dfp, .png, .svg"),
+        ("build ball.toml -o old.df -o a.jpg", ".binvox, .vtu, .png, .svg"),
         ("build ball.toml -o old.df -o nowhere/a.png", "cannot write nowhere/a.png"),
         ("build ball.toml -o old.df -o a.svg", "--slice"),
         ("build ball.toml -o old.df -o a.png --slice z=7", "misses the grid"),
@@ -223,9 +224,12 @@ fn real_data() -> PathBuf {
 fn real_point_files_match_their_facts() {
     let facts: Value =
         serde_json::from_slice(&std::fs::read(real_data().join("facts.json")).unwrap()).unwrap();
-    let is_points = |name: &str| io::Format::of(Path::new(name), io::Role::Points).is_ok();
-    let files: Vec<_> =
-        facts["files"].as_object().unwrap().iter().filter(|(name, _)| is_points(name)).collect();
+    let files: Vec<_> = facts["files"]
+        .as_object()
+        .unwrap()
+        .iter()
+        .filter(|(_, facts)| facts["kind"] == "points")
+        .collect();
     assert!(files.len() >= 7);
     for (name, facts) in files {
         let output =

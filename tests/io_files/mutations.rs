@@ -61,6 +61,8 @@ fn damaged_files_are_read_or_refused_by_name() {
                 }
             });
             assert!(memory.bytes_max < 1 << 22, "{name}: {bytes:?}");
+            // Overwriting a file makes some file systems wait for the disk.
+            std::fs::remove_file(&path).unwrap();
         }
         assert!((1..ROUNDS).contains(&refused), "{name}: {refused} were refused");
     }

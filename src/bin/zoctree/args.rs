@@ -37,9 +37,21 @@ pub struct ReadArgs {
     /// The columns of a point file that hold the coordinates, counted from 1
     #[arg(long, value_name = "X,Y,Z", value_delimiter = ',')]
     columns: Vec<usize>,
-    /// Read 1,234 in a point file as a number between 1 and 2
+    /// Read 1,234 in a text file as a number between 1 and 2
     #[arg(long)]
     decimal_comma: bool,
+    /// Take each mesh as a sheet: the cells that it touches are partial, and nothing is inside
+    #[arg(long)]
+    surface: bool,
+    /// What the unknown space of a .bt map is
+    #[arg(long, value_name = "STATE", default_value = "empty")]
+    unknown: Unknown,
+}
+
+#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
+enum Unknown {
+    Empty,
+    Partial,
 }
 
 /// Two or three coordinates.
@@ -97,6 +109,8 @@ impl ReadArgs {
         options.dimensions = self.dimensions.map(usize::from);
         options.columns.clone_from(&self.columns);
         options.decimal_comma = self.decimal_comma;
+        options.surface_only = self.surface;
+        options.unknown_as_partial = self.unknown == Unknown::Partial;
         options
     }
 }

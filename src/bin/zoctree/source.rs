@@ -5,15 +5,25 @@ use crate::progress;
 use crate::report::{self, Report};
 use anyhow::{Context, Result, ensure};
 use std::path::Path;
-use zoctree::io::{self, Content, Model};
-use zoctree::{Aabb, BuildOptions, Error, Grid, Region, Shape, Solid};
+use zoctree::io::{self, Content, Format, Model, Role};
+use zoctree::{Aabb, BuildOptions, Error, Grid, Mesh, Region, Shape, Solid};
 
 pub fn read(path: &Path, args: &ReadArgs, grid: &GridArgs, report: &mut Report) -> Result<Content> {
+    Ok(read_with_mesh(path, args, grid, report)?.0)
+}
+
+/// The content, and the mesh that it is a scene of if the file is a mesh.
+pub fn read_with_mesh(
+    path: &Path,
+    args: &ReadArgs,
+    grid: &GridArgs,
+    report: &mut Report,
+) -> Result<(Content, Option<Mesh>)> {
     let mut options = args.options();
     options.dimensions = options.dimensions.or(grid.dimensions());
     let loaded = progress::show("reading", |_| io::read(path, &options))?;
     report.file_notes(path, loaded.notes);
-    Ok(loaded.content)
+    Ok((loaded.content, loaded.mesh))
 }
 
 /// Two inputs of one dimension.
@@ -75,8 +85,9 @@ impl<'a, const D: usize> Source<'a, D> {
     pub fn require_position(&self) -> Result<()> {
         ensure!(
             !self.is_unplaced(),
-            "{}: DF holds no grid; give --origin and --side",
-            self.path.display()
+            "{}: {} holds no grid; give --origin and --side",
+            self.path.display(),
+            self.unplaced_kind()
         );
         Ok(())
     }
@@ -88,7 +99,10 @@ impl<'a, const D: usize> Source<'a, D> {
             report.note(format!("the grid clips the input: {loss}"));
         }
         if self.is_unplaced() {
-            report.note("DF holds no grid, so the cube has side 1; --origin and --side place it");
+            let kind = self.unplaced_kind();
+            report.note(format!(
+                "{kind} holds no grid, so the cube has side 1; --origin and --side place it"
+            ));
         }
         let (grid, max_nodes) = (self.grid, self.args.max_nodes);
         let tree = progress::show("building", |progress| {
@@ -114,13 +128,21 @@ impl<'a, const D: usize> Source<'a, D> {
         matches!(self.model, Model::UnplacedTree(_)) && !self.args.has_cube()
     }
 
+    fn unplaced_kind(&self) -> &'static str {
+        if matches!(Format::of(self.path, Role::Input), Ok(Format::Npy)) {
+            "an array"
+        } else {
+            "DF"
+        }
+    }
+
     /// What lies outside the grid, in words.
     fn loss(&self) -> Option<String> {
         let cube = self.grid.bounds();
         let sticks_out = |bounds: Aabb<f64, D>| cube.hull(&bounds) != cube;
         match &self.model {
             Model::Scene(scene) => {
-                sticks_out(scene.bounds()).then(|| "the scene's bounds reach outside it".into())
+                sticks_out(scene.bounds()).then(|| "the solid's bounds reach outside it".into())
             }
             Model::Points(points) => {
                 let outside = points.iter().filter(|&&point| !cube.contains(point)).count() as u64;

@@ -8,7 +8,7 @@ use zoctree::io::{Content, Model};
 
 #[derive(clap::Args)]
 pub struct Build {
-    /// A scene, a file of points or a stored tree
+    /// A scene, a mesh, a file of points or a stored tree
     input: PathBuf,
     #[command(flatten)]
     outputs: TreeOutputs,
@@ -20,7 +20,7 @@ pub struct Build {
 
 impl Build {
     pub fn run(&self) -> Result<Report> {
-        self.outputs.check()?;
+        self.outputs.check(&[&self.input])?;
         let mut report = Report::default();
         match source::read(&self.input, &self.read, &self.grid, &mut report)? {
             Content::Plane(model) => self.build(model, &mut report)?,
@@ -34,6 +34,6 @@ impl Build {
         self.outputs.check_source(&source)?;
         let tree = source.build(report)?;
         report.tree(tree.region());
-        self.outputs.write(&tree, report)
+        self.outputs.write(&tree, &self.read, report)
     }
 }

@@ -9,7 +9,7 @@ use zoctree::{Overlap, Pose};
 
 #[derive(clap::Args)]
 pub struct Collide {
-    /// A scene, a file of points or a stored tree, which stays where it is
+    /// A scene, a mesh, a file of points or a stored tree, which stays where it is
     a: PathBuf,
     /// Another, which is turned and then moved
     b: PathBuf,

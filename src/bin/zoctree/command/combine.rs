@@ -12,7 +12,7 @@ use zoctree::{Aabb, Error, Grid, Shape};
 pub struct Combine {
     /// What to keep
     operation: Operation,
-    /// A scene, a file of points or a stored tree
+    /// A scene, a mesh, a file of points or a stored tree
     a: PathBuf,
     /// Another, in the same dimension
     b: PathBuf,
@@ -38,7 +38,7 @@ enum Operation {
 
 impl Combine {
     pub fn run(&self) -> Result<Report> {
-        self.outputs.check()?;
+        self.outputs.check(&[&self.a, &self.b])?;
         let mut report = Report::default();
         match source::read_both([&self.a, &self.b], &self.read, &self.grid, &mut report)? {
             Both::Plane(models) => self.combine(models, &mut report)?,
@@ -81,7 +81,7 @@ impl Combine {
         );
         report.key("operation", name);
         report.tree(&result);
-        self.outputs.write(&Tree::Cells(result), report)
+        self.outputs.write(&Tree::Cells(result), &self.read, report)
     }
 
     /// A grid that covers both inputs and coarsens neither, unless the options say otherwise.

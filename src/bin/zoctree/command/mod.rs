@@ -10,9 +10,9 @@ use anyhow::Result;
 
 #[derive(clap::Subcommand)]
 pub enum Command {
-    /// Build the tree of a scene or of points, or convert, coarsen or draw a stored tree
+    /// Build the tree of a scene, a mesh or points, or convert, coarsen or draw a stored tree
     Build(build::Build),
-    /// Describe a tree, a scene or a file of points
+    /// Describe a tree, a scene, a mesh or a file of points
     Info(info::Info),
     /// Classify points as full, partial or empty against a solid
     Query(query::Query),

@@ -65,6 +65,7 @@ impl Neighbors {
         output::check(&self.outputs, Role::Neighbors, &inputs)?;
 
         let (mut options, mut report) = (self.read.options(), Report::default());
+        options.points_only = true;
         options.dimensions =
             options.dimensions.or(self.periodic.as_ref().map(Periodic::dimensions));
         let loaded = progress::show("reading", |_| io::read(&self.points, &options))?;
@@ -72,7 +73,7 @@ impl Neighbors {
         match loaded.content {
             Content::Plane(Model::Points(points)) => self.search(&points, &mut report)?,
             Content::Space(Model::Points(points)) => self.search(&points, &mut report)?,
-            _ => unreachable!("formats of points give points"),
+            _ => unreachable!("only points were asked for"),
         }
         Ok(report)
     }

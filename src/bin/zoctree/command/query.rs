@@ -10,11 +10,11 @@ use zoctree::io::{self, Content, Format, Model, Role};
 
 #[derive(clap::Args)]
 pub struct Query {
-    /// A scene, a stored tree, or points whose cells are the solid
+    /// A scene, a mesh, a stored tree, or points whose cells are the solid
     solid: PathBuf,
     /// The points to classify
     points: PathBuf,
-    /// Ask the scene about points in partial cells, so that each is full or empty
+    /// Ask the scene or the mesh about points in partial cells, so that each is full or empty
     #[arg(long)]
     exact: bool,
     /// Write each point's state to a .npy or .csv file; may be repeated
@@ -43,7 +43,7 @@ impl Query {
         source.require_position()?;
         ensure!(
             !self.exact || source.has_shape(),
-            "--exact needs a scene: cells alone cannot be exact"
+            "--exact needs a scene or a mesh: cells alone cannot be exact"
         );
         let options = self.read.options();
         let (points, notes) =

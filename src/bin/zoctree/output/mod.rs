@@ -1,5 +1,6 @@
 //! Output files. All are checked before the work starts, and none is replaced until all are whole.
 
+mod cells;
 mod pairs;
 mod picture;
 mod tree;
@@ -67,7 +68,7 @@ pub enum Rule {
     Outer,
     /// White, so that the result lies within the solid
     Inner,
-    /// Black where the cell's center is in the scene
+    /// Black where the cell's center is in the scene or the mesh
     Centers,
     /// Kept, as a third color
     Lossless,
@@ -83,7 +84,7 @@ impl Rule {
             Self::Outer => "partial cells are black",
             Self::Inner => "partial cells are white",
             Self::Centers => "a cell is black if its center is in the solid",
-            Self::Lossless => "partial cells are G",
+            Self::Lossless => "partial cells are a third color",
         }
     }
 }

@@ -1,25 +1,24 @@
 //! Storing and drawing a tree.
 
+use super::cells::{self, CENTERS_NEED_A_SCENE};
 use super::picture::PictureArgs;
 use super::{Batch, Rule};
+use crate::args::ReadArgs;
 use crate::progress;
 use crate::report::Report;
 use crate::source::{Source, Tree};
-use anyhow::{Context, Result, bail, ensure};
-use std::io::Write;
-use std::path::PathBuf;
-use zoctree::io::{Format, Role};
+use anyhow::{Result, ensure};
+use std::path::{Path, PathBuf};
+use zoctree::io::{self, Format, Role};
 use zoctree::{DfFormat, Grid};
-
-const CENTERS_NEED_A_SCENE: &str =
-    "--rule centers needs a scene: cells alone have no shape to sample";
 
 #[derive(clap::Args)]
 pub struct TreeOutputs {
-    /// Write a .zoct, .df, .dfp, .png or .svg file; may be repeated
+    /// Write a tree (.zoct, .df, .dfp), a volume (.bt, .binvox, .npy, .vtu), a surface (.stl, .obj,
+    /// .ply) or a picture (.png, .svg); may be repeated
     #[arg(short, long = "output", value_name = "FILE")]
     outputs: Vec<PathBuf>,
-    /// What partial cells become in .df text [default: outer]
+    /// What partial cells become in .df, .bt, .binvox, .npy and surfaces [default: outer]
     #[arg(long)]
     rule: Option<Rule>,
     #[command(flatten)]
@@ -28,9 +27,19 @@ pub struct TreeOutputs {
 
 impl TreeOutputs {
     /// The checks that need no input. An option with no file to act on is a mistake.
-    pub fn check(&self) -> Result<()> {
-        super::check(&self.outputs, Role::Tree, &[])?;
-        ensure!(self.rule.is_none() || self.has(Format::Df), "--rule needs a .df output");
+    pub fn check(&self, inputs: &[&Path]) -> Result<()> {
+        // A tree may be rewritten in place, but cells must not replace a mesh or a cloud.
+        let is_original = |input: &&Path| Format::of(input, Role::Points).is_ok();
+        let originals: Vec<_> = inputs.iter().copied().filter(is_original).collect();
+        super::check(&self.outputs, Role::Tree, &originals)?;
+        ensure!(
+            self.rule.is_none() || self.formats().any(cells::takes_a_rule),
+            "--rule needs a .df, .bt, .binvox, .npy, .stl, .obj or .ply output"
+        );
+        ensure!(
+            self.rule != Some(Rule::Lossless) || !self.formats().any(cells::has_two_colors),
+            "binvox and surfaces have two colors, so they cannot take --rule lossless"
+        );
         let draws = self.has(Format::Png) || self.has(Format::Svg);
         ensure!(
             draws || !self.picture.is_given(),
@@ -41,16 +50,20 @@ impl TreeOutputs {
 
     pub fn check_source<const D: usize>(&self, source: &Source<D>) -> Result<()> {
         ensure!(self.rule != Some(Rule::Centers) || source.has_shape(), CENTERS_NEED_A_SCENE);
-        self.check_picture(&source.grid)
+        self.check_grid(&source.grid)
     }
 
     /// The checks for a tree on `grid` that will have no shape.
     pub fn check_cells<const D: usize>(&self, grid: &Grid<D>) -> Result<()> {
         ensure!(self.rule != Some(Rule::Centers), CENTERS_NEED_A_SCENE);
-        self.check_picture(grid)
+        self.check_grid(grid)
     }
 
-    fn check_picture<const D: usize>(&self, grid: &Grid<D>) -> Result<()> {
+    fn check_grid<const D: usize>(&self, grid: &Grid<D>) -> Result<()> {
+        ensure!(
+            D == 3 || !self.formats().any(cells::needs_an_octree),
+            "the input is 2D, but .bt, .binvox and surfaces are 3D"
+        );
         let picture = self.picture.picture();
         picture.check(grid)?;
         let svg_fits = picture.is_flat::<D>() || !self.has(Format::Svg);
@@ -58,16 +71,25 @@ impl TreeOutputs {
         Ok(())
     }
 
-    pub fn write<const D: usize>(&self, tree: &Tree<D>, report: &mut Report) -> Result<()> {
+    pub fn write<const D: usize>(
+        &self,
+        tree: &Tree<D>,
+        read: &ReadArgs,
+        report: &mut Report,
+    ) -> Result<()> {
         let (region, picture, mut batch) =
             (tree.region(), self.picture.picture(), Batch::default());
         for path in &self.outputs {
-            let (format, rule) = (Format::of(path, Role::Tree)?, self.rule.unwrap_or(Rule::Outer));
+            let format = Format::of(path, Role::Tree)?;
+            // Unknown space that was kept on the way in stays unknown on the way out.
+            let keeps_unknown = format == Format::Bt && read.options().unknown_as_partial;
+            let rule =
+                self.rule.unwrap_or(if keeps_unknown { Rule::Lossless } else { Rule::Outer });
             batch.add(path, |file| {
                 progress::show("writing", |progress| {
                     match format {
                         Format::Zoct => region.write_zoct(file)?,
-                        Format::Df => write_df(tree, rule, file)?,
+                        Format::Vtu => io::write_vtu(region, &[], file)?,
                         Format::PackedDf => region.write_df(file, DfFormat::Packed)?,
                         Format::Png => picture.write_png(region, file, progress)?,
                         Format::Svg => {
@@ -77,9 +99,12 @@ impl TreeOutputs {
                                     .file_notes(path, vec![format!("drawn down to depth {depth}")]);
                             }
                         }
-                        other => bail!("a tree has no {other:?} form"),
+                        _ => {
+                            let note = cells::write(tree, format, rule, file)?;
+                            report.file_notes(path, note.into_iter().collect());
+                        }
                     }
-                    Ok((format == Format::Df).then_some(rule))
+                    Ok(cells::takes_a_rule(format).then_some(rule))
                 })
             })?;
         }
@@ -87,21 +112,10 @@ impl TreeOutputs {
     }
 
     fn has(&self, format: Format) -> bool {
-        self.outputs
-            .iter()
-            .any(|path| Format::of(path, Role::Tree).is_ok_and(|found| found == format))
+        self.formats().any(|found| found == format)
     }
-}
 
-fn write_df<const D: usize>(tree: &Tree<D>, rule: Rule, file: &mut impl Write) -> Result<()> {
-    match rule {
-        Rule::Outer => tree.region().write_df(&mut *file, DfFormat::Text)?,
-        Rule::Inner => tree.region().inner().write_df(&mut *file, DfFormat::Text)?,
-        Rule::Centers => {
-            let solid = tree.solid().context(CENTERS_NEED_A_SCENE)?;
-            solid.sample_centers()?.write_df(&mut *file, DfFormat::Text)?;
-        }
-        Rule::Lossless => tree.region().write_df(&mut *file, DfFormat::LosslessText)?,
+    fn formats(&self) -> impl Iterator<Item = Format> {
+        self.outputs.iter().filter_map(|path| Format::of(path, Role::Tree).ok())
     }
-    Ok(writeln!(file)?)
 }
