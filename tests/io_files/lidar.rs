@@ -46,3 +46,16 @@ fn version_1_4_needs_neither_the_old_count_nor_bounds() {
     bytes[BOUNDS].fill(0);
     assert_eq!(points("a.las", bytes), Ok(survey(3)));
 }
+
+#[test]
+fn false_sizes_in_laz_are_errors() {
+    let sound = file(2, true, 9);
+    let start = u32::from_le_bytes(sound[96..100].try_into().unwrap()) as usize;
+    let table = u64::from_le_bytes(sound[start..][..8].try_into().unwrap()) as usize;
+    // The high bytes of a point's size, of the points in a chunk, and of the count of chunks.
+    for at in [start - 3, start - 25, table + 7] {
+        let mut bytes = sound.clone();
+        bytes[at] = 0x7f;
+        assert_refused(points("a.laz", bytes), "has a false size");
+    }
+}
