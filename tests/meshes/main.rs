@@ -4,5 +4,7 @@
 mod common;
 
 mod queries;
+#[cfg(feature = "cli")]
+mod real_data;
 mod samples;
 mod solids;
