@@ -7,7 +7,7 @@ use std::ops::Index;
 /// The default limit on a result's size.
 pub(crate) const DEFAULT_MAX_BYTES: u64 = 8 << 30;
 /// A list that outgrows this many bytes is counted before it is continued.
-pub(crate) const UNCOUNTED_BYTES: u64 = 1 << 30;
+pub(crate) const UNCOUNTED_BYTES: u64 = 2 << 30;
 
 pub(crate) fn too_large(limit: u64) -> Error {
     Error::ResultTooLarge {

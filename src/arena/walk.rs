@@ -10,6 +10,9 @@ use fearless_simd::Simd;
 use prefetch_index::prefetch_index;
 use std::ops::Range;
 
+/// A tree of more items than this is unlikely to be in cache.
+const CACHED_ITEMS: usize = 250_000;
+
 /// A search for the items with the least of some measure. Ties go to the lower position. All
 /// methods must be `#[inline(always)]`.
 pub(crate) trait Search<T, S, const D: usize> {
@@ -73,6 +76,10 @@ impl<T: Real, const D: usize> Arena<T, D> {
                 measures = search.lower_bounds(node);
                 children = node.used() & wanted(simd, node, measures, search.bound());
                 continue;
+            }
+            // The runner-up is often needed too, and out of cache it is best fetched meanwhile.
+            if self.len > CACHED_ITEMS && children != 0 {
+                self.prefetch_leaf(node.positions(nearest_lane(simd, measures, children)));
             }
             search.leaf(node.positions(lane));
             children &= wanted(simd, node, measures, search.bound());

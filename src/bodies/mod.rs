@@ -51,8 +51,8 @@ impl<T: Real, const D: usize> BoxTree<T, D> {
         Ok(tree)
     }
 
-    /// Replaces the bodies, whose number and kind may change. From the second call on, all storage
-    /// is reused.
+    /// Replaces the bodies, whose number and kind may change. From the second call on, boxes and
+    /// spheres reuse all storage.
     ///
     /// # Errors
     /// As for [`new`](Self::new). The tree then stays as it was.

@@ -58,7 +58,7 @@ impl<T: Real, const D: usize> BoxTree<T, D> {
     /// As for [`meeting`](Self::meeting), or the result would pass 8 GiB.
     pub fn meeting_batch<B: Body<T, D>>(&self, queries: &[B]) -> Result<Rows<u32>> {
         checked_centers(queries)?;
-        if let Some(rows) = self.rows(queries, UNCOUNTED_BYTES) {
+        if let Some(rows) = self.rows(queries, UNCOUNTED_BYTES / 2) {
             return Ok(rows);
         }
         check_rows(queries.len(), self.len(), || {

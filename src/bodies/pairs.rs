@@ -66,7 +66,8 @@ impl<T: Real, const D: usize> BoxTree<T, D> {
     ) -> Result<()> {
         pairs.clear();
         let (search, most) = (PairSearch::new(self, options)?, options.max_bytes / 8);
-        let uncounted = most.min(UNCOUNTED_BYTES / 8);
+        // Threads list their pairs apart and then join them, which takes twice the room.
+        let uncounted = most.min(UNCOUNTED_BYTES / 16);
         if search.list(uncounted, pairs).is_some() {
             return Ok(());
         }
