@@ -3,10 +3,10 @@
 import argparse
 from pathlib import Path
 
-import laspy  # type: ignore[import-untyped]
+import laspy
 import numpy as np
 from numpy.typing import ArrayLike
-from plyfile import PlyData  # type: ignore[import-untyped]
+from plyfile import PlyData
 
 
 def read(path: Path) -> ArrayLike | None:
