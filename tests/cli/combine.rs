@@ -22,6 +22,16 @@ fn each_operation_gives_its_known_volume_on_a_grid_that_covers_both() {
 }
 
 #[test]
+fn meshes_combine_and_collide_as_the_boxes_that_they_bound() {
+    let folder = Folder::with(&[LOW, HIGH]);
+    folder.summary("build a.toml --depth 2 -o a.stl");
+    folder.summary("build b.toml --depth 2 -o b.obj");
+    assert_eq!(folder.json("combine union a.stl b.obj")["volume"], json!([34.0, 34.0]));
+    assert_eq!(folder.json("collide a.stl b.obj")["result"], "overlapping");
+    assert_eq!(folder.json("collide a.stl b.obj --translate 1.5,0,0")["result"], "apart");
+}
+
+#[test]
 fn stored_trees_keep_their_cells_and_the_summary_says_what_was_resampled() {
     let folder = Folder::with(&[LOW, HIGH]);
     folder.summary("build a.toml --depth 3 -o a.zoct");
