@@ -182,6 +182,7 @@ fn a_bad_npy_array_names_its_fault() {
         ("<f8", "2, 2, 2, 2", &[], "shape [2, 2, 2, 2]"),
         ("<c16", "1, 2", &[0; 32], "<c16"),
         ("|u1", "1, 3", &[0; 3], "3D, but 2D"),
+        ("<f8", &"{".repeat(60), &[], "header is damaged"),
     ] {
         let error = read_npy(descr, "False", shape, data).unwrap_err();
         assert!(error.contains(cause), "{error}");

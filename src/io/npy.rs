@@ -6,7 +6,7 @@ use crate::State;
 use crate::geometry::real::Float;
 use npyz::{DType, Deserialize, NpyFile, NpyHeader, Order, TypeChar, WriterBuilder};
 use std::fs::File;
-use std::io::{BufReader, BufWriter, Read, Seek, Write};
+use std::io::{BufRead, BufReader, BufWriter, Read, Seek, Write};
 
 /// Writes an array of bytes: 0 for empty, 1 for partial and 2 for full.
 ///
@@ -22,6 +22,7 @@ pub fn write_states_npy(states: &[State], stream: impl Write) -> Result<()> {
 pub(super) fn read(file: File, options: &ReadOptions, notes: &mut Vec<String>) -> Result<Content> {
     let length = file.metadata()?.len();
     let mut stream = BufReader::with_capacity(1 << 16, file);
+    require_plain_header(stream.fill_buf()?)?;
     let header = NpyHeader::from_reader(&mut stream)
         .map_err(|error| Error::new(format!("it does not start with a .npy header: {error}")))?;
     let available = length.saturating_sub(stream.stream_position()?);
@@ -60,6 +61,22 @@ pub(super) fn read(file: File, options: &ReadOptions, notes: &mut Vec<String>) -
         )));
     }
     Ok(Content::points(coordinates, columns.len()))
+}
+
+/// The header's parser takes exponential time in nested brackets. An array of numbers has two pairs.
+fn require_plain_header(start: &[u8]) -> Result<()> {
+    let (size, rest) = match start.strip_prefix(b"\x93NUMPY") {
+        Some(&[1, _, a, b, ref rest @ ..]) => (u32::from_le_bytes([a, b, 0, 0]), rest),
+        Some(&[2 | 3, _, a, b, c, d, ref rest @ ..]) => (u32::from_le_bytes([a, b, c, d]), rest),
+        _ => return Ok(()),
+    };
+    let Some(header) = rest.get(..size as usize) else {
+        return Err(Error::new(format!("its header of {size} bytes is cut short or too long")));
+    };
+    if header.iter().filter(|byte| b"{[(".contains(byte)).count() > 2 {
+        return Err(Error::new("its header is damaged or describes records; save a plain array"));
+    }
+    Ok(())
 }
 
 /// Checks that `available` bytes are exactly an array of `shape`, before any memory is set aside.
