@@ -41,7 +41,7 @@ fn query(c: &mut Criterion) {
         .bench_function("points", |b| b.iter(|| ball.classify_points_into(&points, &mut states)))
         .bench_function("boxes", |b| b.iter(|| ball.classify_boxes_into(&boxes, &mut states)))
         .bench_function("spheres", |b| b.iter(|| ball.classify_spheres_into(&spheres, &mut states)))
-        .bench_function("rays", |b| b.iter(|| ball.first_hits_into(&rays, &mut hits)));
+        .bench_function("rays", |b| b.iter(|| ball.first_hit_batch_into(&rays, &mut hits)));
 }
 
 fn serialize(c: &mut Criterion) {

@@ -15,8 +15,17 @@
 //!
 //! A [`Region`] holds a [`Shape`] as cells of a [`Grid`], and a [`Solid`] keeps the shape too, for
 //! exact answers. A [`PointTree`] finds neighbors, and a [`BoxTree`] overlapping bodies.
-//! Batches run on the caller's rayon pool. No result depends on the thread count
-//! or on the [`SimdLevel`].
+//!
+//! Names follow one pattern:
+//!
+//! | Name | Form |
+//! |---|---|
+//! | `nearest` | One query |
+//! | `nearest_batch` | A slice of queries, on the caller's rayon pool. The batches of `classify_point` and its kin are plurals. |
+//! | `…_into` | Reuses the storage of an earlier result |
+//! | `for_each_…`, `count_…` | Stores nothing |
+//!
+//! No result depends on the thread count or on the [`SimdLevel`].
 
 mod arena;
 mod batch;

@@ -17,7 +17,8 @@ fn regions_fit_a_small_stack() {
         assert_eq!(Octree::from_df(&region.to_df_lossless(), grid).unwrap(), region);
         assert_eq!(region.classify_points(&[[0.0; 3]]).unwrap(), [State::Empty]);
         assert!(
-            region.first_hits(&[Ray::new([0.0, 0.3, 0.6], [1.0, 0.0, 0.0])]).unwrap()[0].is_some()
+            region.first_hit_batch(&[Ray::new([0.0, 0.3, 0.6], [1.0, 0.0, 0.0])]).unwrap()[0]
+                .is_some()
         );
         assert!(region.sweep_sphere(&Sphere::new([0.0; 3], 0.1), [1.0; 3]).unwrap().is_some());
         assert_eq!(region.collide(&region, &Pose::default()).unwrap(), Overlap::Overlapping);

@@ -46,7 +46,7 @@ impl<T: Real, const D: usize> BoxTree<T, D> {
     ///
     /// # Errors
     /// The result would pass 8 GiB.
-    pub fn overlapping_pairs_with(&self, other: &Self) -> Result<Vec<[u32; 2]>> {
+    pub fn overlapping_pairs_between(&self, other: &Self) -> Result<Vec<[u32; 2]>> {
         collect(|pairs| {
             self.overlapping_pairs_into(
                 &PairOptions { other: Some(other), ..Default::default() },

@@ -65,7 +65,7 @@ impl<T: Real, const D: usize> BoxTree<T, D> {
     ///
     /// # Errors
     /// As for [`first_hit`](Self::first_hit).
-    pub fn first_hit_with(
+    pub fn first_hit_by(
         &self,
         ray: &Ray<T, D>,
         mut test: impl FnMut(usize) -> Option<T>,
@@ -78,15 +78,15 @@ impl<T: Real, const D: usize> BoxTree<T, D> {
     ///
     /// # Errors
     /// As for [`first_hit`](Self::first_hit).
-    pub fn first_hits(&self, rays: &[Ray<T, D>]) -> Result<Vec<Option<BodyHit<T>>>> {
+    pub fn first_hit_batch(&self, rays: &[Ray<T, D>]) -> Result<Vec<Option<BodyHit<T>>>> {
         self.cast_all(rays, |ray| self.cast(ray, None))
     }
 
-    /// [`first_hit_with`](Self::first_hit_with) for each ray, which `test` is given too.
+    /// [`first_hit_by`](Self::first_hit_by) for each ray, which `test` is given too.
     ///
     /// # Errors
     /// As for [`first_hit`](Self::first_hit).
-    pub fn first_hits_with(
+    pub fn first_hit_by_batch(
         &self,
         rays: &[Ray<T, D>],
         test: impl Fn(&Ray<T, D>, usize) -> Option<T> + Sync,

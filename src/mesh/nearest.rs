@@ -63,7 +63,7 @@ impl Mesh {
     ///
     /// # Errors
     /// A point is not finite or out of range.
-    pub fn signed_distances<T: Real>(&self, points: &[[T; 3]]) -> Result<Vec<f64>> {
+    pub fn signed_distance_batch<T: Real>(&self, points: &[[T; 3]]) -> Result<Vec<f64>> {
         check_points("query", 0, points)?;
         let distances = answer_sorted(
             points,

@@ -40,7 +40,7 @@ impl Mesh {
     ///
     /// # Errors
     /// As for [`first_hit`](Self::first_hit).
-    pub fn first_hits<T: Real>(&self, rays: &[Ray<T, 3>]) -> Result<Vec<Option<MeshHit>>> {
+    pub fn first_hit_batch<T: Real>(&self, rays: &[Ray<T, 3>]) -> Result<Vec<Option<MeshHit>>> {
         rays.iter()
             .enumerate()
             .try_for_each(|(index, ray)| ray.validate().map_err(|error| error.at(index)))?;

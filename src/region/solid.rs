@@ -16,7 +16,7 @@ use fearless_simd::Simd;
 /// use zoctree::{Grid, Solid, Sphere};
 ///
 /// let ball = Solid::build(Sphere::new([0.0; 3], 1.0), Grid::new([-1.0; 3], 2.0, 4)?)?;
-/// assert_eq!(ball.contains_points(&[[0.999, 0.0, 0.0], [0.6, 0.6, 0.53]])?, [true, false]);
+/// assert_eq!(ball.contains_batch(&[[0.999, 0.0, 0.0], [0.6, 0.6, 0.53]])?, [true, false]);
 /// # Ok::<(), zoctree::Error>(())
 /// ```
 #[derive(Clone, Debug)]
@@ -68,15 +68,15 @@ impl<const D: usize> Solid<D> {
     ///
     /// # Errors
     /// A point is not finite or out of range.
-    pub fn contains_points<T: Real>(&self, points: &[[T; D]]) -> Result<Vec<bool>> {
-        collect(|inside| self.contains_points_into(points, inside))
+    pub fn contains_batch<T: Real>(&self, points: &[[T; D]]) -> Result<Vec<bool>> {
+        collect(|inside| self.contains_batch_into(points, inside))
     }
 
-    /// [`contains_points`](Self::contains_points), reusing the storage of `inside`.
+    /// [`contains_batch`](Self::contains_batch), reusing the storage of `inside`.
     ///
     /// # Errors
     /// A point is not finite or out of range.
-    pub fn contains_points_into<T: Real>(
+    pub fn contains_batch_into<T: Real>(
         &self,
         points: &[[T; D]],
         inside: &mut Vec<bool>,

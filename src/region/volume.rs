@@ -125,7 +125,7 @@ impl<const D: usize> Region<D> {
     ///
     /// # Errors
     /// A box is inverted, not finite or out of range.
-    pub fn volumes_in_boxes<T: Real>(&self, queries: &[Aabb<T, D>]) -> Result<Vec<Bounds>> {
+    pub fn volume_in_box_batch<T: Real>(&self, queries: &[Aabb<T, D>]) -> Result<Vec<Bounds>> {
         answer_plainly(queries, 64, |query| self.volume_in_box(query))
     }
 
@@ -133,7 +133,7 @@ impl<const D: usize> Region<D> {
     ///
     /// # Errors
     /// A radius is negative, or a value is not finite or out of range.
-    pub fn volumes_in_spheres<T: Real>(&self, queries: &[Sphere<T, D>]) -> Result<Vec<Bounds>> {
+    pub fn volume_in_sphere_batch<T: Real>(&self, queries: &[Sphere<T, D>]) -> Result<Vec<Bounds>> {
         answer_plainly(queries, 64, |query| self.volume_in_sphere(query))
     }
 

@@ -34,7 +34,7 @@ fn a_bad_body_is_named_and_leaves_the_tree_as_it_was() {
 fn bad_rays_points_and_margins_are_named() {
     let (tree, good) = (BoxTree::new(&[CUBE]).unwrap(), Ray::new([0.0; 3], [1.0; 3]));
     let zero = Ray::new([0.0; 3], [0.0; 3]);
-    assert_eq!(fault_of(tree.first_hits(&[good, zero])), (Fault::ZeroDirection, Some(1)));
+    assert_eq!(fault_of(tree.first_hit_batch(&[good, zero])), (Fault::ZeroDirection, Some(1)));
     assert_eq!(fault_of(tree.first_hit(&good.until(-1.0))).0, Fault::Negative);
     assert_eq!(
         fault_of(tree.nearest_batch(&[[0.0; 3], [f32::NAN; 3]])),

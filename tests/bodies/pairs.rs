@@ -109,10 +109,10 @@ property!(3, fn every_level_and_thread_count_gives_one_answer(random) {
         tree.overlapping_pairs_into(&options, &mut wrapped).unwrap();
         (
             [wrapped, tree.overlapping_pairs().unwrap()],
-            tree.overlapping_pairs_with(&other.tree()).unwrap(),
+            tree.overlapping_pairs_between(&other.tree()).unwrap(),
             tree.meeting_batch(&other.spheres()).unwrap(),
             tree.nearest_batch(&points).unwrap(),
-            tree.first_hits(&rays).unwrap(),
+            tree.first_hit_batch(&rays).unwrap(),
         )
     });
 });

@@ -84,7 +84,7 @@ fn sphere_entry<T: Real, const D: usize>(ray: &Ray<T, D>, body: &Plain<T, D>, ex
 property!(80, fn the_first_hit_equals_a_plain_loop(random) {
     let sample = Sample::<T, D>::any(random);
     let (tree, rays) = (sample.tree(), Vec::from_iter((0..80).map(|_| any_ray(random))));
-    for (ray, hit) in rays.iter().zip(tree.first_hits(&rays).unwrap()) {
+    for (ray, hit) in rays.iter().zip(tree.first_hit_batch(&rays).unwrap()) {
         assert_eq!(tree.first_hit(ray).unwrap(), hit);
         if !sample.round {
             let expected = least(&tree, |index| box_entry(ray, &sample.bodies[index].core));
@@ -107,9 +107,9 @@ property!(40, fn the_callers_own_test_decides_a_hit(random) {
         let held = Aabb::new(core.center(), core.max.map(|x| x + radius * T::from_f64(0.5)));
         box_entry(ray, &held).filter(|_| index.is_multiple_of(2))
     };
-    for (ray, hit) in rays.iter().zip(tree.first_hits_with(&rays, test).unwrap()) {
+    for (ray, hit) in rays.iter().zip(tree.first_hit_by_batch(&rays, test).unwrap()) {
         assert_eq!(hit.map(|hit| (hit.index, hit.t)), least(&tree, |index| test(ray, index)));
-        assert_eq!(tree.first_hit_with(ray, |index| test(ray, index)).unwrap(), hit);
+        assert_eq!(tree.first_hit_by(ray, |index| test(ray, index)).unwrap(), hit);
     }
 });
 
@@ -117,7 +117,7 @@ property!(2, fn batches_large_enough_to_be_sorted_answer_in_the_callers_order(ra
     let tree = Sample::<T, D>::new(random, 50_000, 1e15).tree();
     let rays = Vec::from_iter((0..1500).map(|_| any_ray(random)));
     let points = Vec::from_iter(rays.iter().map(|ray| ray.origin));
-    let (hits, nearest) = (tree.first_hits(&rays).unwrap(), tree.nearest_batch(&points).unwrap());
+    let (hits, nearest) = (tree.first_hit_batch(&rays).unwrap(), tree.nearest_batch(&points).unwrap());
     let rows = tree.meeting_batch(&points).unwrap();
     for (index, ray) in rays.iter().enumerate() {
         assert_eq!(hits[index], tree.first_hit(ray).unwrap());

@@ -260,7 +260,7 @@ fn real_water_is_classified_as_a_plain_loop_does() {
     let file = io::read(folder.path("a.toml"), &ReadOptions::default()).unwrap();
     let io::Content::Space(io::Model::Scene(scene)) = file.content else { panic!("not a scene") };
     let grid = Grid::around(scene.bounds(), 8).unwrap();
-    assert!(Solid::build(scene, grid).unwrap().contains_points(&points).unwrap() == expected);
+    assert!(Solid::build(scene, grid).unwrap().contains_batch(&points).unwrap() == expected);
 
     assert!(
         folder

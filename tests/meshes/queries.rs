@@ -39,7 +39,7 @@ fn nearest_points_equal_a_plain_loop() {
             .nearest_batch(&points)
             .unwrap()
             .into_iter()
-            .zip(mesh.signed_distances(&points).unwrap());
+            .zip(mesh.signed_distance_batch(&points).unwrap());
         for (&p, (found, signed)) in points.iter().zip(answers).step_by(5) {
             let (found, expected) = (
                 found.unwrap(),
@@ -65,7 +65,7 @@ fn first_hits_equal_a_plain_loop() {
             if random.random() { ray.until(back + 0.1) } else { ray }
         };
         let rays: Vec<_> = (0..300).map(any_ray).collect();
-        for (ray, found) in rays.iter().zip(mesh(&reversed(soup)).first_hits(&rays).unwrap()) {
+        for (ray, found) in rays.iter().zip(mesh(&reversed(soup)).first_hit_batch(&rays).unwrap()) {
             let expected =
                 soup.iter().filter_map(|&triangle| hit(triangle, ray)).min_by(f64::total_cmp);
             assert_eq!(found.is_some(), expected.is_some());

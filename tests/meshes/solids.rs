@@ -232,8 +232,8 @@ fn results_do_not_depend_on_threads_or_instructions() {
         let mesh = mesh(&soup[1..]);
         (
             Octree::build(&mesh, grid(1.0, 8)).unwrap(),
-            mesh.signed_distances(&points).unwrap(),
-            mesh.first_hits(&rays).unwrap(),
+            mesh.signed_distance_batch(&points).unwrap(),
+            mesh.first_hit_batch(&rays).unwrap(),
         )
     });
 }

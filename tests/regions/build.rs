@@ -200,9 +200,9 @@ property!(2, fn results_do_not_depend_on_threads_or_instructions(random) {
         let states = [region.classify_points(&points), region.classify_boxes(&boxes), region.classify_spheres(&spheres)];
         (
             (region.clone(), Region::from_df(&text, *region.grid()).unwrap(), text),
-            (states.map(Result::unwrap), solid.contains_points(&points).unwrap()),
-            (region.first_hits(&rays).unwrap(), region.intervals_batch(&rays).unwrap()),
-            region.volumes_in_spheres(&spheres[..300]).unwrap(),
+            (states.map(Result::unwrap), solid.contains_batch(&points).unwrap()),
+            (region.first_hit_batch(&rays).unwrap(), region.intervals_batch(&rays).unwrap()),
+            region.volume_in_sphere_batch(&spheres[..300]).unwrap(),
         )
     });
 });

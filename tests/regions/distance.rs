@@ -19,7 +19,7 @@ property!(120, fn proximity_equals_a_loop_over_the_leaves(random) {
     let (outer, inner) = (sides(&[Partial, Full], &[Empty]), sides(&[Full], &[Empty, Partial]));
     let range = *[0.0, 0.05, f64::INFINITY].choose(random).unwrap();
     let points = Vec::from_iter((0..40).map(|_| any_place(random)));
-    for (&point, found) in points.iter().zip(region.proximities(&points, range).unwrap()) {
+    for (&point, found) in points.iter().zip(region.proximity_batch(&points, range).unwrap()) {
         assert_eq!(found, region.proximity(point, range).unwrap());
         let [min, max] = [&outer, &inner].map(|[inside, outside]| {
             distance_to(inside, point) - distance_to(outside, point).min(depth_in(region.grid(), point))
@@ -51,7 +51,7 @@ property!(120, fn a_swept_sphere_stops_at_the_first_leaf_that_it_touches(random)
         let sphere = Sphere::new(any_place(random), *[1e-4, 0.02, 0.125].choose(random).unwrap());
         (sphere, point(random, -1.5, 1.5).map(|x| if random.random_bool(0.3) { 0.0 } else { x }))
     }));
-    for (&(sphere, motion), found) in moves.iter().zip(region.sweep_spheres(&moves).unwrap()) {
+    for (&(sphere, motion), found) in moves.iter().zip(region.sweep_sphere_batch(&moves).unwrap()) {
         assert_eq!(found, region.sweep_sphere(&sphere, motion).unwrap());
         let (path, radius) = (Ray::new(sphere.center, motion), sphere.radius);
         let end = found.map_or(1.0, |contact| contact.t);
@@ -87,19 +87,19 @@ property!(4, fn distances_are_the_same_at_every_level_and_thread_count(random) {
     let region = any_region::<D>(random);
     let points = Vec::from_iter((0..600).map(|_| any_place(random)));
     let moves = Vec::from_iter(points.iter().map(|&at| (Sphere::new(at, 0.02), point(random, -1.0, 1.0))));
-    assert_reproducible(|| (region.proximities(&points, 0.3).unwrap(), region.sweep_spheres(&moves).unwrap()));
+    assert_reproducible(|| (region.proximity_batch(&points, 0.3).unwrap(), region.sweep_sphere_batch(&moves).unwrap()));
 });
 
 #[test]
 fn bad_points_ranges_and_motions_name_the_item() {
     let (cube, ball) = (Octree::from_df("B", unit_grid(3)).unwrap(), Sphere::new([0.0; 3], 1.0));
     assert_eq!(
-        fault_of(cube.proximities(&[[0.0; 3], [f64::NAN; 3]], 1.0)),
+        fault_of(cube.proximity_batch(&[[0.0; 3], [f64::NAN; 3]], 1.0)),
         (Fault::NotFinite, Some(1))
     );
     assert_eq!(fault_of(cube.proximity([0.0; 3], -1.0)).0, Fault::Negative);
     let moves = [(ball, [0.0; 3]), (ball, [f64::INFINITY; 3])];
-    assert_eq!(fault_of(cube.sweep_spheres(&moves)), (Fault::NotFinite, Some(1)));
+    assert_eq!(fault_of(cube.sweep_sphere_batch(&moves)), (Fault::NotFinite, Some(1)));
     assert_eq!(
         fault_of(cube.sweep_sphere(&Sphere { radius: -1.0, ..ball }, [0.0; 3])).0,
         Fault::Negative

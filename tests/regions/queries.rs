@@ -59,7 +59,7 @@ property!(80, fn boxes_equal_a_loop_over_the_leaves(random) {
         Aabb::new(min, min.map(|x| x + size * f64::from(random.random_range(1..3))))
     };
     let queries: Vec<_> = (0..40).map(any_query).collect();
-    let answers = region.classify_boxes(&queries).unwrap().into_iter().zip(region.volumes_in_boxes(&queries).unwrap());
+    let answers = region.classify_boxes(&queries).unwrap().into_iter().zip(region.volume_in_box_batch(&queries).unwrap());
     for (query, (state, volume)) in queries.iter().zip(answers) {
         let met = leaves.iter().filter(|leaf| overlap(&leaf.0, query) > 0.0).map(|leaf| leaf.1);
         assert_eq!(state, shared(met.chain(outside(grid, query))), "{query:?}");
@@ -83,7 +83,7 @@ property!(80, fn spheres_equal_a_loop_over_the_cells(random) {
     let cubes: Vec<_> = cubes.collect();
     let any_query = |_| Sphere::new(point::<D>(random, -0.2, 1.2), random.random::<f64>().powi(3));
     let queries: Vec<_> = (0..20).map(any_query).collect();
-    let answers = region.classify_spheres(&queries).unwrap().into_iter().zip(region.volumes_in_spheres(&queries).unwrap());
+    let answers = region.classify_spheres(&queries).unwrap().into_iter().zip(region.volume_in_sphere_batch(&queries).unwrap());
     for (query, (state, volume)) in queries.iter().zip(answers) {
         let relations: Vec<_> = cubes.iter().map(|(cube, state)| (cube.against_sphere(query.center, query.radius), *state)).collect();
         let met = relations.iter().filter(|r| r.0 != State::Empty).map(|r| r.1);
@@ -120,7 +120,7 @@ fn bad_queries_name_the_item() {
     assert_eq!(fault_of(ball.classify_point([2e18_f32; 3])), (Fault::OutOfRange, None));
     let boxes = [Aabb::new([0.0; 3], [1.0; 3]), Aabb::new([1.0; 3], [0.0; 3])];
     assert_eq!(fault_of(ball.classify_boxes(&boxes)), (Fault::Inverted, Some(1)));
-    assert_eq!(fault_of(ball.volumes_in_boxes(&boxes)), (Fault::Inverted, Some(1)));
+    assert_eq!(fault_of(ball.volume_in_box_batch(&boxes)), (Fault::Inverted, Some(1)));
     assert_eq!(
         fault_of(ball.classify_spheres(&[Sphere::new([0.0; 3], -1.0)])),
         (Fault::Negative, Some(0))

@@ -41,7 +41,7 @@ property!(200, fn rays_equal_a_loop_over_the_leaves(random) {
     let region = any_region::<D>(random);
     let solid: Vec<_> = region.leaves().filter(|leaf| leaf.1 != State::Empty).map(|leaf| leaf.0.bounds(region.grid())).collect();
     let rays: Vec<Ray<f64, D>> = (0..60).map(|_| any_ray(random)).collect();
-    let (hits, rows) = (region.first_hits(&rays).unwrap(), region.intervals_batch(&rays).unwrap());
+    let (hits, rows) = (region.first_hit_batch(&rays).unwrap(), region.intervals_batch(&rays).unwrap());
     for ((ray, hit), row) in rays.iter().zip(hits).zip(rows.iter()) {
         let mut expected: Vec<_> = solid.iter().filter_map(|bounds| passage(ray, bounds)).collect();
         expected.sort_by(|a, b| a.enter.total_cmp(&b.enter));
@@ -102,7 +102,7 @@ fn a_ray_from_inside_hits_at_zero() {
 fn bad_rays_name_the_item() {
     let (region, good) = (block(0.0, 1.0, 4.0), Ray::new([0.0; 3], [1.0; 3]));
     let zero = Ray::new([0.0; 3], [0.0; 3]);
-    assert_eq!(fault_of(region.first_hits(&[good, zero])), (Fault::ZeroDirection, Some(1)));
+    assert_eq!(fault_of(region.first_hit_batch(&[good, zero])), (Fault::ZeroDirection, Some(1)));
     assert_eq!(
         fault_of(region.intervals_batch(&[good, good.until(-1.0)])),
         (Fault::Negative, Some(1))

@@ -27,7 +27,7 @@ property!(80, fn a_solid_equals_the_plain_expression(random) {
     let grid = any_grid(random, 6);
     let solid = Solid::build(scene.clone(), grid).unwrap();
     let points: Vec<[f64; D]> = (0..2000).map(|_| point(random, -0.3, 1.3)).collect();
-    for (&p, inside) in points.iter().zip(solid.contains_points(&points).unwrap()) {
+    for (&p, inside) in points.iter().zip(solid.contains_batch(&points).unwrap()) {
         assert_eq!(scene.contains(p), plain(p));
         assert_eq!(inside, plain(p) && grid.bounds().contains(p));
         assert_eq!(inside, solid.contains(p).unwrap());
@@ -41,7 +41,7 @@ property!(100, fn a_solid_is_exact_on_walls_and_surfaces(random) {
     let (shape, grid) = (any_primitive::<D>(random), any_grid::<D>(random, 5));
     let points: Vec<[f64; D]> = (0..1000).map(|_| snapped(random)).collect();
     let expected: Vec<bool> = points.iter().map(|&p| shape.contains(p) && grid.bounds().contains(p)).collect();
-    assert_eq!(Solid::build(shape, grid).unwrap().contains_points(&points).unwrap(), expected);
+    assert_eq!(Solid::build(shape, grid).unwrap().contains_batch(&points).unwrap(), expected);
 });
 
 property!(60, fn center_samples_equal_a_plain_loop(random) {
@@ -148,8 +148,8 @@ fn a_packed_bed_asks_only_the_shapes_nearby() {
     assert!(asked.load(Relaxed) < 3 * 64 * bed.region().nodes().len());
 
     let points: Vec<[f64; 3]> = (0..10_000).map(|_| point(random, 0.0, 1.0)).collect();
-    bed.contains_points(&points).unwrap();
+    bed.contains_batch(&points).unwrap();
     asked.store(0, Relaxed);
-    bed.contains_points(&points).unwrap();
+    bed.contains_batch(&points).unwrap();
     assert!(asked.load(Relaxed) < points.len());
 }

@@ -82,7 +82,7 @@ impl PeerBoxes {
 
     /// For each origin and direction, writes the least `t` at which `origin + t * direction` is in
     /// a box, and that box: 0 from inside, infinity and `u32::MAX` for a miss.
-    pub fn first_hits(&self, rays: &[[f32; 6]], t_out: &mut [f32], indices: &mut [u32]) {
+    pub fn first_hit_batch(&self, rays: &[[f32; 6]], t_out: &mut [f32], indices: &mut [u32]) {
         assert_eq!([t_out.len(), indices.len()], [rays.len(); 2]);
         let (t_out, indices) = (t_out.as_mut_ptr(), indices.as_mut_ptr());
         unsafe { peer_boxes_first_hits(self.tree, Span::new(rays), t_out, indices) }

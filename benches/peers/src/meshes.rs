@@ -120,7 +120,7 @@ impl EmbreeMesh {
     }
 
     /// Writes the least `t` at which `origin + t * direction` is on the mesh, or infinity.
-    pub fn first_hits(&self, rays: &[[f32; 6]], route: EmbreeRoute, out: &mut [f32]) {
+    pub fn first_hit_batch(&self, rays: &[[f32; 6]], route: EmbreeRoute, out: &mut [f32]) {
         assert_eq!(out.len(), rays.len());
         unsafe { peer_embree_first_hits(self.0, rays.as_ptr(), out.len(), route, out.as_mut_ptr()) }
     }
@@ -154,7 +154,7 @@ impl ParryMesh {
     }
 
     /// Writes the least `t` at which `origin + t * direction` is on the mesh, or infinity.
-    pub fn first_hits(&self, rays: &[[f32; 6]], out: &mut [f32]) {
+    pub fn first_hit_batch(&self, rays: &[[f32; 6]], out: &mut [f32]) {
         assert_eq!(out.len(), rays.len());
         unsafe { peer_mesh_first_hits(self.0, Span::new(rays), out.as_mut_ptr()) }
     }

@@ -137,14 +137,14 @@ impl NanoMask {
 
     /// For each origin and direction, writes the `t` at which `origin + t * direction` enters an
     /// active voxel: 0 from inside, infinity for a miss. Right up to `f32` rounding.
-    pub fn first_hits(&self, rays: &[[f32; 6]], t_out: &mut [f32]) {
+    pub fn first_hit_batch(&self, rays: &[[f32; 6]], t_out: &mut [f32]) {
         assert_eq!(rays.len(), t_out.len());
         unsafe { peer_nano_first_hits(self.0, rays.as_ptr(), rays.len(), t_out.as_mut_ptr()) }
     }
 
-    /// [`Self::first_hits`] by NanoVDB's own `firstActive`, which samples a voxel's length past
+    /// [`Self::first_hit_batch`] by NanoVDB's own `firstActive`, which samples a voxel's length past
     /// each wall, so it reports hits late and can miss a grazed voxel.
-    pub fn first_hits_inexact(&self, rays: &[[f32; 6]], t_out: &mut [f32]) {
+    pub fn first_hit_batch_inexact(&self, rays: &[[f32; 6]], t_out: &mut [f32]) {
         assert_eq!(rays.len(), t_out.len());
         unsafe { peer_nano_first_active(self.0, rays.as_ptr(), rays.len(), t_out.as_mut_ptr()) }
     }

@@ -73,7 +73,7 @@ fn box_queries_and_rays() {
             assert_eq!(row, overlapping(&bodies, query), "{peer:?}");
         }
         let (mut t, mut hits) = ([0.0; 200], [0; 200]);
-        tree.first_hits(&rays, &mut t, &mut hits);
+        tree.first_hit_batch(&rays, &mut t, &mut hits);
         for (i, &ray) in rays.iter().enumerate() {
             let first = bodies.iter().map(|&b| entry(ray, b)).fold(f32::INFINITY, f32::min);
             let named = bodies.get(hits[i] as usize).map_or(f32::INFINITY, |&b| entry(ray, b));

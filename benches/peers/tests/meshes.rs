@@ -42,7 +42,7 @@ fn embree_answers_by_every_route() {
             let (mut inside, mut t) = ([false; 3 * REPEATS], [0.0; 3 * REPEATS]);
             mesh.contains(&points, route, &mut inside);
             assert_eq!(inside[..], [true, true, false].repeat(REPEATS), "{quality:?} {route:?}");
-            mesh.first_hits(&RAYS.repeat(REPEATS), route, &mut t);
+            mesh.first_hit_batch(&RAYS.repeat(REPEATS), route, &mut t);
             assert_close(&t, &HITS.repeat(REPEATS));
         }
     }
@@ -53,6 +53,6 @@ fn parry_finds_distances_and_hits() {
     let (mesh, mut out) = (ParryMesh::new(&VERTICES, &TRIANGLES), [0.0; 3]);
     mesh.distances(&[[0.1, 0.3, 0.6], [0.3, 0.6, 3.], [4., 5., 0.5]], &mut out);
     assert_close(&out, &[0.1, 2.0, 5.0]);
-    mesh.first_hits(&RAYS, &mut out);
+    mesh.first_hit_batch(&RAYS, &mut out);
     assert_close(&out, &HITS);
 }

@@ -75,8 +75,8 @@ fn rays_stop_at_the_first_active_voxel() {
         .collect();
     let grid = NanoMask::from(&VdbMask::sphere(CENTER, RADIUS, depth));
     let (mut exact, mut inexact) = (vec![0.0; rays.len()], vec![0.0; rays.len()]);
-    grid.first_hits(&rays, &mut exact);
-    grid.first_hits_inexact(&rays, &mut inexact);
+    grid.first_hit_batch(&rays, &mut exact);
+    grid.first_hit_batch_inexact(&rays, &mut inexact);
     let voxels: Vec<_> = active_voxels(depth).collect();
     for (i, &ray) in rays.iter().enumerate() {
         let entries = voxels.iter().map(|&voxel| entry(ray, voxel, depth));

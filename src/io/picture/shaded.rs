@@ -65,7 +65,7 @@ impl<'a> Shaded<'a> {
     fn spots(&self, columns: std::ops::Range<usize>, row: usize) -> Result<Vec<Option<Spot>>> {
         let samples = columns.flat_map(|column| raster::samples(column, row));
         let (rays, cuts): (Vec<_>, Vec<_>) = samples.map(|sample| self.camera.ray(sample)).unzip();
-        let hits = self.region.first_hits(&rays)?.into_iter().zip(&rays).zip(cuts);
+        let hits = self.region.first_hit_batch(&rays)?.into_iter().zip(&rays).zip(cuts);
         Ok(hits.map(|((hit, ray), cut)| self.spot(&hit?, ray, cut)).collect())
     }
 

@@ -69,7 +69,7 @@ impl<const D: usize> Region<D> {
     ///
     /// # Errors
     /// As for [`proximity`](Self::proximity).
-    pub fn proximities<T: Real>(
+    pub fn proximity_batch<T: Real>(
         &self,
         points: &[[T; D]],
         max_distance: T,

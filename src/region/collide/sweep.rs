@@ -57,7 +57,7 @@ impl<const D: usize> Region<D> {
     ///
     /// # Errors
     /// As for [`sweep_sphere`](Self::sweep_sphere).
-    pub fn sweep_spheres<T: Real>(
+    pub fn sweep_sphere_batch<T: Real>(
         &self,
         moves: &[(Sphere<T, D>, [T; D])],
     ) -> Result<Vec<Option<Contact<D>>>> {

@@ -63,15 +63,15 @@ impl<const D: usize> Region<D> {
     ///
     /// # Errors
     /// As for [`first_hit`](Self::first_hit).
-    pub fn first_hits<T: Real>(&self, rays: &[Ray<T, D>]) -> Result<Vec<Option<Hit<D>>>> {
-        collect(|hits| self.first_hits_into(rays, hits))
+    pub fn first_hit_batch<T: Real>(&self, rays: &[Ray<T, D>]) -> Result<Vec<Option<Hit<D>>>> {
+        collect(|hits| self.first_hit_batch_into(rays, hits))
     }
 
-    /// [`first_hits`](Self::first_hits), reusing the storage of `hits`.
+    /// [`first_hit_batch`](Self::first_hit_batch), reusing the storage of `hits`.
     ///
     /// # Errors
     /// As for [`first_hit`](Self::first_hit).
-    pub fn first_hits_into<T: Real>(
+    pub fn first_hit_batch_into<T: Real>(
         &self,
         rays: &[Ray<T, D>],
         hits: &mut Vec<Option<Hit<D>>>,

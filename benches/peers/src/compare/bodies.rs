@@ -58,9 +58,10 @@ fn times(count: usize, kind: &str) -> [(f64, f64); 4] {
         (BoxTree::new(&bodies).unwrap(), Vec::new(), PairOptions::default());
     let build =
         best_of(3, || BoxTree::new(&bodies).unwrap().overlapping_pairs_into(&options, &mut pairs));
-    let (rows, hits) = (tree.meeting_batch(&queries).unwrap(), tree.first_hits(&rays).unwrap());
+    let (rows, hits) =
+        (tree.meeting_batch(&queries).unwrap(), tree.first_hit_batch(&rays).unwrap());
     let (meet, cast) =
-        (best_of(3, || tree.meeting_batch(&queries)), best_of(3, || tree.first_hits(&rays)));
+        (best_of(3, || tree.meeting_batch(&queries)), best_of(3, || tree.first_hit_batch(&rays)));
     let step = best_of(3, || {
         tree.update(&moved).and_then(|()| tree.overlapping_pairs_into(&options, &mut pairs))
     });
@@ -75,7 +76,7 @@ fn times(count: usize, kind: &str) -> [(f64, f64); 4] {
         let build = start.elapsed().as_secs_f64();
         let build = if build < 0.3 { best_of(2, || peer.build(&bodies)) } else { build };
         let meet = best_of(2, || tree.overlapping(&queries, &mut indices, &mut offsets));
-        let cast = best_of(2, || tree.first_hits(&rays, &mut ts, &mut firsts));
+        let cast = best_of(2, || tree.first_hit_batch(&rays, &mut ts, &mut firsts));
         assert_eq!(offsets, rows.offsets());
         let agree = hits
             .iter()
@@ -122,7 +123,7 @@ pub fn threads() {
             .and_then(|()| tree.overlapping_pairs_into(&PairOptions::default(), &mut pairs))
     });
     on_threads("200000 box queries", || tree.meeting_batch(&bodies[..200_000]));
-    on_threads("200000 rays", || tree.first_hits(&rays));
+    on_threads("200000 rays", || tree.first_hit_batch(&rays));
     let [a, b] = crate::collision::two_balls(10);
     on_threads("Union, depth 10", || a.union(&b));
 }

@@ -86,13 +86,13 @@ fn spheres(peer: &str) {
         (vec![0.0; flat.len()], vec![[0.0; 3]; flat.len()], flat.len() as f64);
     let theirs =
         routes.map(|route| best(|| voxels.contacts(&flat, 0.0, route, &mut gaps, &mut normals)));
-    for (near, gap) in region.proximities(&grains, 0.015).unwrap().iter().zip(&gaps) {
+    for (near, gap) in region.proximity_batch(&grains, 0.015).unwrap().iter().zip(&gaps) {
         assert!(near.is_none_or(|near| near.distance.min > 0.0149
             || (near.distance.min - 0.015 - f64::from(*gap)).abs() < 1e-5));
     }
     versus(
         "Contact of a grain near it",
-        best(|| region.proximities(&grains, 0.015)) / count,
+        best(|| region.proximity_batch(&grains, 0.015)) / count,
         peer,
         theirs[0].min(theirs[1]) / count,
     );
@@ -158,9 +158,9 @@ pub fn run() {
         .collect();
     row(
         "Distance from a point anywhere",
-        best(|| region.proximities(&points, f32::INFINITY)) / 20_000.0,
+        best(|| region.proximity_batch(&points, f32::INFINITY)) / 20_000.0,
     );
-    row("First contact of a moving sphere", best(|| region.sweep_spheres(&moves)) / 20_000.0);
+    row("First contact of a moving sphere", best(|| region.sweep_sphere_batch(&moves)) / 20_000.0);
     row(
         "Resample onto a shifted grid",
         best(|| region.resample(zoctree::Grid::new([0.01; 3], 0.97, 8).unwrap())),

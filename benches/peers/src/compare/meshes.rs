@@ -55,7 +55,7 @@ fn voxelized(name: &str, library: &str) -> [f64; 2] {
 fn containment(surface: &Surface, points: &[[f32; 3]]) -> [(f64, f64); 2] {
     let solid = || Solid::build(mesh(surface), unit_grid(SOLID_DEPTH)).unwrap();
     let (built, mut inside, few) = (solid(), Vec::new(), &points[..POINTS / 50]);
-    let query = best_of(2, || built.contains_points_into(points, &mut inside)) / POINTS as f64;
+    let query = best_of(2, || built.contains_batch_into(points, &mut inside)) / POINTS as f64;
     let (mut theirs, mut answers) = ([f64::INFINITY; 2], vec![false; few.len()]);
     for quality in EmbreeQuality::ALL {
         let embree = || EmbreeMesh::new(&surface.vertices, &surface.triangles, quality);
@@ -84,17 +84,17 @@ fn searches(surface: &Surface, points: &[[f32; 3]]) -> [(f64, f64); 3] {
         );
     }
     let cast = (
-        best_of(2, || mesh.first_hits(&rays)),
-        best_of(2, || parry.first_hits(&flat, &mut answers)),
+        best_of(2, || mesh.first_hit_batch(&rays)),
+        best_of(2, || parry.first_hit_batch(&flat, &mut answers)),
     );
-    let hits = mesh.first_hits(&rays).unwrap();
+    let hits = mesh.first_hit_batch(&rays).unwrap();
     let agree = hits.iter().zip(&answers).filter(|&(hit, &t)| {
         hit.map_or(t.is_infinite(), |hit| (hit.t - f64::from(t)).abs() < 1e-4)
     });
     assert!(agree.count() as f64 > 0.995 * rays.len() as f64);
     let scene = EmbreeMesh::new(&surface.vertices, &surface.triangles, EmbreeQuality::Medium);
-    let embree =
-        EmbreeRoute::ALL.map(|route| best_of(1, || scene.first_hits(&flat, route, &mut answers)));
+    let embree = EmbreeRoute::ALL
+        .map(|route| best_of(1, || scene.first_hit_batch(&flat, route, &mut answers)));
     [nearest, cast, (cast.0, embree.into_iter().fold(f64::INFINITY, f64::min))]
         .map(|(a, b)| (a / 50_000.0, b / 50_000.0))
 }
@@ -156,5 +156,5 @@ pub fn threads() {
     let (mesh, points, rays) =
         (mesh(&Surface::new("armadillo")), inputs::uniform(20_000, 1), inputs::rays(200_000));
     on_threads("20000 nearest points", || mesh.nearest_batch(&points));
-    on_threads("200000 rays on a mesh", || mesh.first_hits(&rays));
+    on_threads("200000 rays on a mesh", || mesh.first_hit_batch(&rays));
 }

@@ -48,9 +48,9 @@ fn ray_times(depth: u32) -> Times {
     let (ball, nano, rays) = (ours(depth), NanoMask::from(&openvdb(depth)), inputs::rays(200_000));
     let flat = inputs::flat_rays(&rays);
     let (mut hits, mut ts) = (Vec::new(), vec![0.0; rays.len()]);
-    let ours = best(|| ball.first_hits_into(&rays, &mut hits).unwrap());
-    let theirs = best(|| nano.first_hits_inexact(&flat, &mut ts))
-        .min(best(|| nano.first_hits(&flat, &mut ts)));
+    let ours = best(|| ball.first_hit_batch_into(&rays, &mut hits).unwrap());
+    let theirs = best(|| nano.first_hit_batch_inexact(&flat, &mut ts))
+        .min(best(|| nano.first_hit_batch(&flat, &mut ts)));
     let agree = hits.iter().zip(&ts).filter(|&(hit, &t)| match hit {
         Some(hit) => (hit.t - f64::from(t)).abs() < 1e-4,
         None => t == f32::INFINITY,
@@ -170,5 +170,5 @@ pub fn threads() {
         (inputs::boxes(200_000), inputs::spheres(200_000), inputs::rays(200_000));
     on_threads("Classify 200000 boxes", || ball.classify_boxes_into(&boxes, &mut states));
     on_threads("Classify 200000 spheres", || ball.classify_spheres_into(&spheres, &mut states));
-    on_threads("Cast 200000 rays", || ball.first_hits_into(&rays, &mut hits));
+    on_threads("Cast 200000 rays", || ball.first_hit_batch_into(&rays, &mut hits));
 }

@@ -47,7 +47,7 @@ pub fn run() {
             region.nodes().len(),
             time(best(build)),
             time(best(|| region.classify_points_into(&points, &mut states)) / points.len() as f64),
-            time(best(|| region.first_hits_into(&rays, &mut hits)) / rays.len() as f64),
+            time(best(|| region.first_hit_batch_into(&rays, &mut hits)) / rays.len() as f64),
             cells(overlap_times(&region, &tree)),
             cells(df_times(&region, &tree)),
         );

@@ -54,7 +54,7 @@ impl Query {
         let states =
             progress::show("classifying", |_| match tree.solid().filter(|_| self.exact) {
                 Some(solid) => {
-                    Ok(solid.contains_points(&points)?.into_iter().map(State::from).collect())
+                    Ok(solid.contains_batch(&points)?.into_iter().map(State::from).collect())
                 }
                 None => tree.region().classify_points(&points),
             })?;
