@@ -24,7 +24,11 @@ impl Error {
     /// An error on the line of `text` that holds the byte `offset`.
     #[cold]
     pub(super) fn at(text: &str, offset: usize, cause: impl ToString) -> Self {
-        Self { line: Some(super::text::line_at(text, offset)), ..Self::new(cause) }
+        Self::on_line(super::text::line_at(text, offset), cause)
+    }
+
+    pub(super) fn on_line(line: usize, cause: impl ToString) -> Self {
+        Self { line: Some(line), ..Self::new(cause) }
     }
 
     /// An error in binary data, at `offset` from the start of the file.

@@ -15,6 +15,7 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod decimal;
 mod df;
 mod error;
 mod format;
@@ -133,10 +134,13 @@ fn read_as(format: Format, path: &Path, options: &ReadOptions) -> Result<Loaded>
         Format::Df => df::read_text(&text::read_all(file)?, options)?,
         Format::PackedDf => df::read_packed(file, options)?,
         Format::Npy => npy::read(file, options, &mut notes)?,
-        Format::Table => table::read(file, options, &mut notes)?,
-        Format::Las => Content::Space(Model::Points(las::read(file, &mut notes)?)),
+        // Entering the pool once saves waking it for each block.
+        Format::Table => rayon::scope(|_| table::read(file, options, &mut notes))?,
+        Format::Las => {
+            Content::Space(Model::Points(rayon::scope(|_| las::read(file, &mut notes))?))
+        }
         Format::Stl | Format::Obj | Format::Ply => {
-            let raw = mesh::read(format, path, options, &mut notes)?;
+            let raw = mesh::read(format, file, options, &mut notes)?;
             if options.points_only || raw.triangles.is_empty() {
                 Content::Space(Model::Points(raw.into_points(format)))
             } else {

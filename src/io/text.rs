@@ -5,8 +5,8 @@ use encoding_rs::{Decoder, UTF_8};
 use std::borrow::Cow;
 use std::io::{Read, Result};
 
-/// The bytes that a [`TextStream`] reads at a time.
-const BLOCK: u64 = 1 << 21;
+/// The bytes that a [`TextStream`] reads at a time. They stay in the cache until they are parsed.
+const BLOCK: u64 = 1 << 19;
 
 pub(super) fn read_all(mut stream: impl Read) -> Result<String> {
     let mut bytes = Vec::new();
@@ -24,19 +24,22 @@ pub(super) struct TextStream<R> {
     decoder: Decoder,
     bytes: Vec<u8>,
     text: String,
+    /// The length of the whole lines in `text`.
+    whole: usize,
     ended: bool,
 }
 
 impl<R: Read> TextStream<R> {
     pub fn new(stream: R) -> Self {
         let decoder = UTF_8.new_decoder();
-        Self { stream, decoder, bytes: Vec::new(), text: String::new(), ended: false }
+        Self { stream, decoder, bytes: Vec::new(), text: String::new(), whole: 0, ended: false }
     }
 
     /// Drops the first `used` bytes of the window and reads on. Returns the window's whole lines,
     /// and whether they are the last.
     pub fn advance(&mut self, used: usize) -> Result<(&str, bool)> {
         self.text.drain(..used);
+        self.whole = 0;
         while !self.ended {
             self.bytes.clear();
             self.ended =
@@ -47,10 +50,24 @@ impl<R: Read> TextStream<R> {
             // A final CR may be half of a CRLF.
             let new = self.text[old..].trim_end_matches('\r');
             if let Some(end) = new.rfind(['\n', '\r']).filter(|_| !self.ended) {
-                return Ok((&self.text[..=old + end], false));
+                self.whole = old + end + 1;
+                return Ok((self.window(), false));
             }
         }
+        self.whole = self.text.len();
         Ok((&self.text, true))
+    }
+
+    /// What [`advance`](Self::advance) last returned.
+    #[inline]
+    pub fn window(&self) -> &str {
+        &self.text[..self.whole]
+    }
+
+    /// The window from the offset `start`.
+    #[inline(always)]
+    pub fn bytes_from(&self, start: usize) -> &[u8] {
+        &self.text.as_bytes()[start..self.whole]
     }
 }
 

@@ -235,11 +235,9 @@ fn real_point_files_match_their_facts() {
         let output =
             Folder::with(&[]).command("info --json").arg(real_data().join(name)).output().unwrap();
         let found: Value = serde_json::from_slice(&output.stdout).unwrap();
-        assert_eq!(
-            (&found["points"], &found["bounds"]),
-            (&facts["count"], &facts["bounds"]),
-            "{name}"
-        );
+        // One scan has triangle strips too, so it is a mesh.
+        let count = found.get("points").unwrap_or(&found["vertices"]);
+        assert_eq!((count, &found["bounds"]), (&facts["count"], &facts["bounds"]), "{name}");
     }
 }
 

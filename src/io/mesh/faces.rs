@@ -1,16 +1,18 @@
-//! Polygons to triangles.
+//! Polygons and strips to triangles.
 
 use super::RawMesh;
 use crate::geometry::vector::sub;
 use earcut::Earcut;
 use earcut::utils3d::project3d_to_2d;
 
-/// Polygons that wait for their vertices, which a file may list last.
+/// Faces in the file's order. Polygons wait for their vertices, which a file may list last.
 #[derive(Default)]
 pub(super) struct Faces {
+    triangles: Vec<[u32; 3]>,
+    /// For each larger polygon, the triangles before it and the end of its corners.
+    polygons: Vec<(usize, usize)>,
+    /// The corners of those polygons, then of the face that is open.
     corners: Vec<u32>,
-    /// Where each polygon's corners end.
-    ends: Vec<usize>,
 }
 
 impl Faces {
@@ -19,34 +21,67 @@ impl Faces {
         self.corners.push(vertex);
     }
 
-    /// Makes a polygon of the corners since the last one.
+    /// Makes a polygon of the corners since the last face.
     #[inline]
     pub fn close(&mut self) -> Result<(), String> {
-        let count = self.corners.len() - self.ends.last().unwrap_or(&0);
-        self.ends.push(self.corners.len());
-        if count < 3 {
-            Err(format!("a face needs 3 corners, and this has {count}"))
-        } else {
-            Ok(())
+        let start = self.open_start();
+        match self.corners[start..] {
+            [a, b, c] => {
+                self.triangles.push([a, b, c]);
+                self.corners.truncate(start);
+            }
+            [_, _, _, ..] => self.polygons.push((self.triangles.len(), self.corners.len())),
+            ref few => return Err(too_few("face", few)),
         }
+        Ok(())
+    }
+
+    /// Makes a strip of the corners since the last face, if there are any.
+    pub fn close_strip(&mut self) -> Result<(), String> {
+        let start = self.open_start();
+        let strip = &self.corners[start..];
+        if matches!(strip.len(), 1 | 2) {
+            return Err(too_few("strip", strip));
+        }
+        for (step, corners) in strip.windows(3).enumerate() {
+            // Every other triangle runs backward. One that repeats a corner only joins strips.
+            let [a, b, c] = [step % 2, 1 - step % 2, 2].map(|at| corners[at]);
+            if a != b && b != c && c != a {
+                self.triangles.push([a, b, c]);
+            }
+        }
+        self.corners.truncate(start);
+        Ok(())
     }
 
     /// Every corner must be one of `vertices`.
     pub fn into_mesh(self, vertices: Vec<[f64; 3]>) -> RawMesh {
-        let mut triangles = Vec::with_capacity(self.corners.len() - 2 * self.ends.len());
-        let (mut divider, mut start) = (Divider::default(), 0);
-        for end in self.ends {
-            match self.corners[start..end] {
-                [a, b, c] => triangles.push([a, b, c]),
-                ref polygon => {
-                    let parts = divider.divide(polygon, &vertices).iter();
-                    triangles.extend(parts.map(|part| part.map(|at| polygon[at as usize])));
-                }
-            }
-            start = end;
+        if self.polygons.is_empty() {
+            return RawMesh { vertices, triangles: self.triangles };
         }
+        let most = self.triangles.len() + self.corners.len() - 2 * self.polygons.len();
+        let (mut triangles, mut divider) = (Vec::with_capacity(most), Divider::default());
+        let (mut copied, mut start) = (0, 0);
+        for (before, end) in self.polygons {
+            triangles.extend_from_slice(&self.triangles[copied..before]);
+            let polygon = &self.corners[start..end];
+            let parts = divider.divide(polygon, &vertices).iter();
+            triangles.extend(parts.map(|part| part.map(|at| polygon[at as usize])));
+            (copied, start) = (before, end);
+        }
+        triangles.extend_from_slice(&self.triangles[copied..]);
         RawMesh { vertices, triangles }
     }
+
+    #[inline]
+    fn open_start(&self) -> usize {
+        self.polygons.last().map_or(0, |&(_, end)| end)
+    }
+}
+
+#[cold]
+fn too_few(kind: &str, corners: &[u32]) -> String {
+    format!("a {kind} needs 3 corners, and this has {}", corners.len())
 }
 
 /// Storage that one polygon leaves to the next.

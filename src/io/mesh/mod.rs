@@ -7,11 +7,13 @@ mod solid;
 mod stl;
 mod words;
 
-use super::{Error, Format, ReadOptions, Result, Role, text};
+use super::{Error, Format, ReadOptions, Result, Role};
 use crate::geometry::real::Float;
 use std::collections::HashSet;
-use std::io::{BufWriter, Write};
+use std::fs::File;
+use std::io::{BufReader, BufWriter, Read, Seek, SeekFrom, Write};
 use std::path::Path;
+use words::Words;
 
 /// The vertices and triangles of an STL, OBJ or PLY file.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -29,21 +31,22 @@ pub struct RawMesh {
 /// The extension is another, or the file is unreadable or malformed.
 pub fn read_mesh(path: impl AsRef<Path>, options: &ReadOptions) -> Result<(RawMesh, Vec<String>)> {
     let (path, mut notes) = (path.as_ref(), Vec::new());
-    let mesh = read(Format::of(path, Role::Mesh)?, path, options, &mut notes);
+    let format = Format::of(path, Role::Mesh)?;
+    let file = File::open(path).map_err(Error::from);
+    let mesh = file.and_then(|file| read(format, file, options, &mut notes));
     Ok((mesh.map_err(|error| error.in_file(path))?, notes))
 }
 
 pub(super) fn read(
     format: Format,
-    path: &Path,
+    file: File,
     options: &ReadOptions,
     notes: &mut Vec<String>,
 ) -> Result<RawMesh> {
-    let bytes = std::fs::read(path)?;
     let mesh = match format {
-        Format::Stl => stl::read(&bytes, options, notes)?,
-        Format::Obj => obj::read(&text::decode(&bytes), options, notes)?,
-        _ => ply::read(&bytes, options, notes)?,
+        Format::Stl => stl::read(file, options, notes)?,
+        Format::Obj => Words::read(file, options, |words| obj::read(words, notes))?,
+        _ => ply::read(file, options)?,
     };
     if mesh.vertices.is_empty() {
         notes.push("it holds no vertices".to_owned());
@@ -104,8 +107,24 @@ impl RawMesh {
     }
 }
 
+/// The first `length` bytes of `file`, which stays at its start.
+fn peek(mut file: &File, length: usize) -> Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    file.take(length as u64).read_to_end(&mut bytes)?;
+    file.rewind()?;
+    Ok(bytes)
+}
+
+/// A buffered stream of `file` from the byte `start`.
+fn bytes_from(mut file: File, start: usize) -> Result<BufReader<File>> {
+    file.seek(SeekFrom::Start(start as u64))?;
+    Ok(BufReader::with_capacity(1 << 16, file))
+}
+
 const NOT_IN_RANGE: &str = "has a coordinate that is not a finite number within 1e150";
 
-fn is_in_range(vertex: &[f64; 3]) -> bool {
-    vertex.iter().all(|value| value.in_range())
+/// With no early exit, this is vectorized.
+#[inline]
+fn is_in_range(coordinates: &[f64]) -> bool {
+    coordinates.iter().fold(true, |all, value| all & value.in_range())
 }

@@ -4,18 +4,16 @@ use super::RawMesh;
 use super::faces::Faces;
 use super::words::Words;
 use crate::io::error::quoted;
-use crate::io::text::line_at;
-use crate::io::{Error, ReadOptions, Result};
+use crate::io::{Error, Result};
 use std::io::Write;
 
 /// Statements that have no bearing on the shape.
 const APPEARANCE: [&str; 8] = ["vn", "vt", "vp", "g", "o", "s", "usemtl", "mtllib"];
 
-pub(super) fn read(text: &str, options: &ReadOptions, notes: &mut Vec<String>) -> Result<RawMesh> {
-    let (mut words, mut vertices, mut faces) =
-        (Words::new(text, options), Vec::new(), Faces::default());
+pub(super) fn read(words: &mut Words, notes: &mut Vec<String>) -> Result<RawMesh> {
+    let (mut vertices, mut faces) = (Vec::new(), Faces::default());
     // A face may come before its vertices, so the highest index is checked last.
-    let (mut highest, mut highest_at) = (None, 0);
+    let (mut highest, mut highest_line) = (None, 0);
     let (mut first_skipped, mut skipped) = (None, 0);
     while words.seek_word() {
         match words.word() {
@@ -28,10 +26,13 @@ pub(super) fn read(text: &str, options: &ReadOptions, notes: &mut Vec<String>) -
             }
             "f" | "F" => {
                 while words.line_goes_on() {
-                    let corner = corner(words.word(), vertices.len());
-                    let corner = corner.map_err(|cause| words.error(cause))?;
-                    if Some(corner) > highest {
-                        (highest, highest_at) = (Some(corner), words.at);
+                    let corner = match words.plain_index() {
+                        Some(index) => index - 1,
+                        None => corner(words.word(), vertices.len())
+                            .map_err(|cause| words.error(cause))?,
+                    };
+                    if corner as usize >= vertices.len() && Some(corner) > highest {
+                        (highest, highest_line) = (Some(corner), words.line());
                     }
                     faces.add_corner(corner);
                 }
@@ -41,22 +42,26 @@ pub(super) fn read(text: &str, options: &ReadOptions, notes: &mut Vec<String>) -
                 words.skip_line();
             }
             word if is_keyword(word) => {
-                first_skipped.get_or_insert((word, words.at));
+                if first_skipped.is_none() {
+                    first_skipped = Some((quoted(word), words.line()));
+                }
                 skipped += 1;
                 while !words.word().is_empty() {}
             }
-            word => return Err(words.error(format!("{} is not an OBJ statement", quoted(word)))),
+            word => {
+                let cause = format!("{} is not an OBJ statement", quoted(word));
+                return Err(words.error(cause));
+            }
         }
     }
     if let Some(highest) = highest.filter(|&index| index as usize >= vertices.len()) {
         let (index, count) = (u64::from(highest) + 1, vertices.len());
         let cause = format!("the face names vertex {index}, but the file has {count}");
-        return Err(Error::at(text, highest_at, cause));
+        return Err(Error::on_line(highest_line, cause));
     }
-    if let Some((word, at)) = first_skipped {
-        let (word, line) = (quoted(word), line_at(text, at));
+    if let Some((word, line)) = first_skipped {
         if vertices.is_empty() {
-            return Err(Error::at(text, at, format!("it has {word}, and no OBJ vertices")));
+            return Err(Error::on_line(line, format!("it has {word}, and no OBJ vertices")));
         }
         notes.push(format!(
             "statements that are not vertices or faces were skipped: {skipped}, from {word} on \

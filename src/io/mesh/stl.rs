@@ -1,31 +1,31 @@
 //! STL, binary and text.
 
 use super::words::Words;
-use super::{NOT_IN_RANGE, RawMesh, is_in_range};
+use super::{NOT_IN_RANGE, RawMesh, bytes_from, is_in_range, peek};
 use crate::geometry::vector::{cross, dot, reach, sub};
 use crate::io::error::quoted;
 use crate::io::{Error, ReadOptions, Result, text};
-use std::io::Write;
+use std::fs::File;
+use std::io::{Read, Write};
 
 /// The bytes of the title, which the count of triangles follows.
 const TITLE: usize = 80;
 const HEADER: usize = TITLE + 4;
 /// A normal, three corners and two spare bytes.
 const RECORD: usize = 50;
+/// The records to read at a time.
+const BATCH: usize = 1 << 8;
 
-pub(super) fn read(
-    bytes: &[u8],
-    options: &ReadOptions,
-    notes: &mut Vec<String>,
-) -> Result<RawMesh> {
-    let count = bytes.get(TITLE..).and_then(<[u8]>::first_chunk).map(|&n| u32::from_le_bytes(n));
+pub(super) fn read(file: File, options: &ReadOptions, notes: &mut Vec<String>) -> Result<RawMesh> {
+    let (start, length) = (peek(&file, 2 * HEADER)?, file.metadata()?.len());
+    let count = start.get(TITLE..).and_then(<[u8]>::first_chunk).map(|&n| u32::from_le_bytes(n));
     // A binary title may start with `solid` too. Its count has a zero byte, or fits the length.
-    let fits = count.is_some_and(|count| binary_length(count) == bytes.len() as u64);
-    let is_binary = fits || text::decode(&bytes[..bytes.len().min(2 * HEADER)]).contains('\0');
+    let fits = count.is_some_and(|count| binary_length(count) == length);
+    let is_binary = fits || text::decode(&start).contains('\0');
     let vertices = match count {
-        _ if !is_binary => read_text(Words::new(&text::decode(bytes), options))?,
-        Some(count) => read_binary(bytes, count, notes)?,
-        None => return Err(Error::at_byte(bytes.len(), "it is cut short within its header")),
+        _ if !is_binary => Words::read(file, options, read_text)?,
+        Some(count) => read_binary(bytes_from(file, HEADER)?, length, count, notes)?,
+        None => return Err(Error::at_byte(start.len(), "it is cut short within its header")),
     };
     let corners = u32::try_from(vertices.len())
         .map_err(|_| Error::new("it has more than four billion vertices"))?;
@@ -37,42 +37,59 @@ fn binary_length(count: u32) -> u64 {
     HEADER as u64 + RECORD as u64 * u64::from(count)
 }
 
-fn read_binary(bytes: &[u8], count: u32, notes: &mut Vec<String>) -> Result<Vec<[f64; 3]>> {
-    let (records, spare) = bytes[HEADER..].as_chunks::<RECORD>();
-    let found = records.len();
+/// `records` is the rest of a file of `length` bytes.
+fn read_binary(
+    mut records: impl Read,
+    length: u64,
+    count: u32,
+    notes: &mut Vec<String>,
+) -> Result<Vec<[f64; 3]>> {
+    let size = (length as usize).saturating_sub(HEADER);
+    let (found, spare) = (size / RECORD, size % RECORD);
     if found != count as usize {
         let fault = if found < count as usize { "is cut short" } else { "has extra data" };
         return Err(Error::at_byte(
-            binary_length(count).min(bytes.len() as u64) as usize,
+            binary_length(count).min(length) as usize,
             format!("it {fault}: the header says {count} triangles, and it holds {found}"),
         ));
     }
-    if !spare.is_empty() {
-        notes.push(format!("bytes after the last triangle were skipped: {}", spare.len()));
+    if spare > 0 {
+        notes.push(format!("bytes after the last triangle were skipped: {spare}"));
     }
-    let mut vertices = Vec::with_capacity(3 * found);
-    for (index, record) in records.iter().enumerate() {
-        let corners: [[[u8; 4]; 3]; 3] = bytemuck::pod_read_unaligned(&record[12..48]);
-        let corners = corners.map(|corner| corner.map(|x| f64::from(f32::from_le_bytes(x))));
-        if !corners.iter().all(is_in_range) {
+    let (mut vertices, mut batch) = (Vec::with_capacity(3 * found), vec![[0; RECORD]; BATCH]);
+    for first in (0..found).step_by(BATCH) {
+        let batch = &mut batch[..BATCH.min(found - first)];
+        records.read_exact(batch.as_flattened_mut())?;
+        for record in batch {
+            let corners: &[[[u8; 4]; 3]] = bytemuck::cast_slice(&record[12..48]);
+            let widen = |x| f64::from(f32::from_le_bytes(x));
+            vertices.extend(corners.iter().map(|&[x, y, z]| [widen(x), widen(y), widen(z)]));
+        }
+        let new = &vertices[3 * first..];
+        if !is_in_range(new.as_flattened())
+            && let Some(corner) = new.iter().position(|it| !is_in_range(it))
+        {
+            let index = first + corner / 3;
             let cause = format!("triangle {index} {NOT_IN_RANGE}");
             return Err(Error::at_byte(HEADER + RECORD * index, cause));
         }
-        vertices.extend_from_slice(&corners);
     }
     Ok(vertices)
 }
 
-fn read_text(mut words: Words) -> Result<Vec<[f64; 3]>> {
+fn read_text(words: &mut Words) -> Result<Vec<[f64; 3]>> {
     let mut vertices = Vec::new();
     while words.seek_word() {
-        expect(&mut words, "solid")?;
+        expect(words, "solid")?;
         words.skip_line();
         loop {
             match words.word_anywhere() {
-                word if word.eq_ignore_ascii_case("facet") => vertices.extend(facet(&mut words)?),
+                word if word.eq_ignore_ascii_case("facet") => vertices.extend(facet(words)?),
                 word if word.eq_ignore_ascii_case("endsolid") => break,
-                word => return Err(unexpected(&words, word, "`facet` or `endsolid`")),
+                word => {
+                    let cause = unexpected(word, "`facet` or `endsolid`");
+                    return Err(words.error(cause));
+                }
             }
         }
         words.skip_line();
@@ -82,8 +99,7 @@ fn read_text(mut words: Words) -> Result<Vec<[f64; 3]>> {
 
 fn facet(words: &mut Words) -> Result<[[f64; 3]; 3]> {
     // The order of the corners says what the normal does, and exporters often get it wrong.
-    let mut after_normal = (0..5).map(|_| words.word_anywhere());
-    if !after_normal.any(|word| word.eq_ignore_ascii_case("outer")) {
+    if !(0..5).any(|_| words.word_anywhere().eq_ignore_ascii_case("outer")) {
         return Err(words.error("the facet is cut short, or has no `outer loop`"));
     }
     expect(words, "loop")?;
@@ -101,16 +117,19 @@ fn facet(words: &mut Words) -> Result<[[f64; 3]; 3]> {
 fn expect(words: &mut Words, keyword: &str) -> Result<()> {
     match words.word_anywhere() {
         word if word == keyword || word.eq_ignore_ascii_case(keyword) => Ok(()),
-        word => Err(unexpected(words, word, &quoted(keyword))),
+        word => {
+            let cause = unexpected(word, &quoted(keyword));
+            Err(words.error(cause))
+        }
     }
 }
 
 #[cold]
-fn unexpected(words: &Words, found: &str, wanted: &str) -> Error {
-    words.error(match found {
+fn unexpected(found: &str, wanted: &str) -> String {
+    match found {
         "" => format!("it is cut short before {wanted}"),
         _ => format!("it has {}, but needs {wanted}", quoted(found)),
-    })
+    }
 }
 
 pub(super) fn write(mesh: &RawMesh, stream: &mut impl Write) -> Result<()> {

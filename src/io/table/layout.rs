@@ -41,7 +41,7 @@ impl Count {
         let advice =
             if found < promised { "it is cut short" } else { "correct or remove the count" };
         let cause = format!("the count says {promised} points, but the file has {found}; {advice}");
-        Error { line: Some(self.line), ..Error::new(cause) }
+        Error::on_line(self.line, cause)
     }
 }
 

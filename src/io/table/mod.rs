@@ -12,10 +12,11 @@ use super::{AXIS_NAMES, Content, ReadOptions, Result};
 use crate::State;
 use layout::Layout;
 use rayon::prelude::*;
-use std::io::{BufWriter, Read, Write};
+use std::fs::File;
+use std::io::{BufWriter, Write};
 
 /// The bytes in one job.
-const PIECE: usize = 1 << 16;
+const PIECE: usize = 1 << 15;
 
 /// Writes a header, then each point's coordinates and `empty`, `partial` or `full`. Coordinates
 /// have the fewest digits that read back exactly.
@@ -40,12 +41,9 @@ pub fn write_states_csv<const D: usize>(
     Ok(stream.flush()?)
 }
 
-pub(super) fn read(
-    stream: impl Read,
-    options: &ReadOptions,
-    notes: &mut Vec<String>,
-) -> Result<Content> {
-    let mut stream = TextStream::new(stream);
+pub(super) fn read(file: File, options: &ReadOptions, notes: &mut Vec<String>) -> Result<Content> {
+    let length = file.metadata()?.len() as usize;
+    let mut stream = TextStream::new(file);
     let (mut text, mut last) = stream.advance(0)?;
     let mut layout = Layout::of(text, options, notes)?;
     while layout.is_none() && !last {
@@ -65,6 +63,11 @@ pub(super) fn read(
         let parse = |piece| layout.parse(piece, last);
         for piece in pieces(&text[used..]).into_par_iter().map(parse).collect::<Vec<_>>() {
             let piece = piece.map_err(|error| error.below(lines))?;
+            if coordinates.is_empty() {
+                // Growing would copy, so take the first rows as typical. A wrong guess is harmless.
+                let pieces = length / piece.length.max(1);
+                let _ = coordinates.try_reserve(piece.coordinates.len() * (pieces + pieces / 8));
+            }
             coordinates.extend_from_slice(&piece.coordinates);
             promised = promised.saturating_add(piece.promised);
             (used, lines) = (used + piece.length, lines + piece.lines);
@@ -84,7 +87,9 @@ pub(super) fn read(
 
 /// Divides `text` between rows. Where there are quotes, a line end may lie within a row.
 fn pieces(mut text: &str) -> Vec<&str> {
-    let (mut pieces, divisible) = (Vec::new(), !text.contains('"'));
+    // With no early exit, the search is vectorized.
+    let divisible = text.bytes().fold(true, |none, byte| none & (byte != b'"'));
+    let mut pieces = Vec::new();
     while divisible && let Some(end) = text.bytes().skip(PIECE).position(|byte| byte == b'\n') {
         let (piece, rest) = text.split_at(PIECE + end + 1);
         pieces.push(piece);

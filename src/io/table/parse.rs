@@ -3,9 +3,8 @@
 use super::layout::{Count, Layout};
 use super::number::{coordinate, is_number};
 use super::rows::{BLANKS, Row, Rows};
-use crate::geometry::real::Float;
 use crate::io::text::{count_line_ends, is_line_end};
-use crate::io::{AXIS_NAMES, Error, Result};
+use crate::io::{AXIS_NAMES, Error, Result, decimal};
 
 /// The points of some whole rows.
 #[derive(Default)]
@@ -27,6 +26,7 @@ impl Layout {
         let axes: Vec<Option<usize>> = (0..self.usual_width).map(axis_in).collect();
         let is_plain = !self.decimal_comma && self.widths.contains(&self.usual_width);
         let (mut piece, mut point) = (Piece::default(), [0.0; 3]);
+        piece.coordinates.reserve(text.len() / 4);
         while rows.at < text.len() {
             if is_plain && let Some(next) = self.plain_row(&rows, &axes, &mut point) {
                 rows.at = next;
@@ -57,8 +57,8 @@ impl Layout {
         for (column, &axis) in axes.iter().enumerate() {
             if let Some(axis) = axis {
                 let rest = &rows.text.as_bytes()[at..];
-                let (value, length) = fast_float2::parse_partial::<f64, _>(rest).ok()?;
-                point[axis] = value.in_range().then_some(value)?;
+                let (value, length) = decimal::leading(rest)?;
+                point[axis] = value;
                 at += length;
             } else {
                 let is_special = |byte| matches!(byte, b'"' | b'#' | b'%' | b'/');

@@ -3,12 +3,14 @@
 use crate::io::mesh::words::Words;
 use crate::io::{Error, Result};
 use ply_rs_bw::ply::ScalarType;
+use std::fs::File;
+use std::io::{BufReader, ErrorKind, Read};
 
 const CUT_SHORT: &str = "the file is cut short";
 
 pub(super) trait Body {
     /// An error at the present position.
-    fn error(&self, cause: impl ToString) -> Error;
+    fn error(&mut self, cause: impl ToString) -> Error;
 
     /// Whether anything but white space is left.
     fn goes_on(&mut self) -> bool;
@@ -28,17 +30,18 @@ pub(super) trait Body {
     }
 
     #[inline]
-    fn whole_number(&mut self, kind: &ScalarType) -> Result<u32> {
-        match self.value(kind)? {
-            value if f64::from(value as u32) == value => Ok(value as u32),
-            value => Err(self.error(format!("{value:?} is not a count or an index"))),
+    fn whole_number(&mut self, value: f64) -> Result<u32> {
+        if f64::from(value as u32) == value {
+            Ok(value as u32)
+        } else {
+            Err(self.error(format!("{value:?} is not a count or an index")))
         }
     }
 
-    /// The index of one of `count` vertices.
+    /// `value` as the index of one of `count` vertices.
     #[inline]
-    fn index(&mut self, kind: &ScalarType, count: usize) -> Result<u32> {
-        match self.whole_number(kind)? {
+    fn index(&mut self, value: f64, count: usize) -> Result<u32> {
+        match self.whole_number(value)? {
             index if (index as usize) < count => Ok(index),
             index => {
                 Err(self.error(format!("it has index {index}, but there are {count} vertices")))
@@ -48,8 +51,8 @@ pub(super) trait Body {
 }
 
 /// A `float` keeps all the digits that were written, which survey coordinates need.
-impl Body for Words<'_> {
-    fn error(&self, cause: impl ToString) -> Error {
+impl Body for Words {
+    fn error(&mut self, cause: impl ToString) -> Error {
         Words::error(self, cause)
     }
 
@@ -81,18 +84,21 @@ impl Body for Words<'_> {
     }
 }
 
-pub(super) struct Binary<'a> {
-    pub bytes: &'a [u8],
+pub(super) struct Binary {
+    pub stream: BufReader<File>,
     pub at: usize,
     pub big_endian: bool,
 }
 
-impl Binary<'_> {
+impl Binary {
     /// The next value's bytes, lowest first.
     #[inline]
     fn take<const N: usize>(&mut self) -> Result<[u8; N]> {
-        let mut bytes =
-            *self.bytes[self.at..].first_chunk().ok_or_else(|| self.error(CUT_SHORT))?;
+        let mut bytes = [0; N];
+        self.stream.read_exact(&mut bytes).map_err(|error| match error.kind() {
+            ErrorKind::UnexpectedEof => self.error(CUT_SHORT),
+            _ => self.error(error),
+        })?;
         if self.big_endian {
             bytes.reverse();
         }
@@ -101,13 +107,13 @@ impl Binary<'_> {
     }
 }
 
-impl Body for Binary<'_> {
-    fn error(&self, cause: impl ToString) -> Error {
+impl Body for Binary {
+    fn error(&mut self, cause: impl ToString) -> Error {
         Error::at_byte(self.at, cause)
     }
 
     fn goes_on(&mut self) -> bool {
-        !self.bytes[self.at..].trim_ascii_start().is_empty()
+        !(&mut self.stream).bytes().all(|byte| byte.is_ok_and(|byte| byte.is_ascii_whitespace()))
     }
 
     #[inline(always)]

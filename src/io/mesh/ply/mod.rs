@@ -5,40 +5,43 @@ mod body;
 
 use super::faces::Faces;
 use super::words::Words;
-use super::{NOT_IN_RANGE, RawMesh, is_in_range};
+use super::{NOT_IN_RANGE, RawMesh, bytes_from, is_in_range, peek};
 use crate::io::error::quoted;
 use crate::io::{AXIS_NAMES, Error, ReadOptions, Result, text};
 use body::{Binary, Body};
 use ply_rs_bw::parser::Parser;
 use ply_rs_bw::ply::{DefaultElement, ElementDef, Encoding, Header, PropertyType};
+use std::fs::File;
 use std::io::Write;
+
+/// The most bytes in a header.
+const MAX_HEADER: usize = 1 << 18;
+/// What ends a triangle strip: -1, in a signed or an unsigned list.
+const STRIP_ENDS: [f64; 2] = [-1.0, u32::MAX as f64];
 
 /// What a property is wanted for.
 #[derive(Clone, Copy, PartialEq)]
 enum Purpose {
     Axis(usize),
     Corners,
+    Strips,
     Nothing,
 }
 
-pub(super) fn read(
-    bytes: &[u8],
-    options: &ReadOptions,
-    notes: &mut Vec<String>,
-) -> Result<RawMesh> {
-    let start = binary_start(bytes).unwrap_or(bytes.len());
-    let (header, length) = header(&text::decode(&bytes[..start]))?;
-    if header.elements.get("tristrips").is_some_and(|strips| strips.count > 0) {
-        notes.push("its triangle strips were skipped".to_owned());
-    }
+pub(super) fn read(file: File, options: &ReadOptions) -> Result<RawMesh> {
+    let bytes = peek(&file, MAX_HEADER)?;
+    let at = binary_start(&bytes).unwrap_or(bytes.len());
+    let header = header(&text::decode(&bytes[..at]))?;
     if header.encoding == Encoding::Ascii {
-        let text = text::decode(bytes);
-        let mut words = Words::new(&text, options);
-        words.at = length;
-        return read_rows(&header, words);
+        return Words::read(file, options, |words| {
+            while words.seek_word() && !words.word().eq_ignore_ascii_case("end_header") {
+                words.skip_line();
+            }
+            read_rows(&header, words)
+        });
     }
     let big_endian = header.encoding == Encoding::BinaryBigEndian;
-    read_rows(&header, Binary { bytes, at: start, big_endian })
+    read_rows(&header, &mut Binary { stream: bytes_from(file, at)?, at, big_endian })
 }
 
 /// Where the header's last line ends, if it is in ASCII.
@@ -48,8 +51,8 @@ fn binary_start(bytes: &[u8]) -> Option<usize> {
     Some(last + 1 + bytes[last..].iter().position(|&byte| byte == b'\n')?)
 }
 
-/// The header that `text` starts with, and its length.
-fn header(text: &str) -> Result<(Header, usize)> {
+/// The header that `text` starts with.
+fn header(text: &str) -> Result<Header> {
     // The parser takes only lower case, no empty lines, and no names such as `scalar_Dip_(deg)`.
     let (mut plain, mut starts, mut length) = (String::new(), Vec::new(), 0);
     for line in text.split_inclusive(['\n', '\r']) {
@@ -67,17 +70,20 @@ fn header(text: &str) -> Result<(Header, usize)> {
         }
     }
     let header = Parser::<DefaultElement>::new().read_ply_header(&mut plain.as_bytes());
-    let header = header.map_err(|error| {
+    header.map_err(|error| {
         let Some(&start) = error.line().and_then(|line| starts.get(line.checked_sub(1)?)) else {
-            return Error::at(text, length, "the PLY header is cut short, or has no `format`");
+            return Error::at(
+                text,
+                length,
+                "the PLY header is cut short, is over 256 KiB or has no `format`",
+            );
         };
         let line = text[start..].split(['\n', '\r']).next().unwrap_or_default();
         Error::at(text, start, format!("{} is not valid here in a PLY header", quoted(line)))
-    })?;
-    Ok((header, length))
+    })
 }
 
-fn read_rows(header: &Header, mut body: impl Body) -> Result<RawMesh> {
+fn read_rows(header: &Header, body: &mut impl Body) -> Result<RawMesh> {
     let vertex_count = header.elements.get("vertex").map_or(0, |element| element.count);
     let (mut vertices, mut faces) = (Vec::new(), Faces::default());
     for element in header.elements.values().filter(|element| element.count > 0) {
@@ -93,12 +99,17 @@ fn read_rows(header: &Header, mut body: impl Body) -> Result<RawMesh> {
                         }
                         (PropertyType::Scalar(kind), _) => body.skip(kind)?,
                         (PropertyType::List(length, kind), _) => {
+                            let length = body.value(length)?;
                             for _ in 0..body.whole_number(length)? {
-                                match purpose {
-                                    Purpose::Corners => {
-                                        faces.add_corner(body.index(kind, vertex_count)?);
-                                    }
-                                    _ => body.skip(kind)?,
+                                if purpose == Purpose::Nothing {
+                                    body.skip(kind)?;
+                                    continue;
+                                }
+                                let value = body.value(kind)?;
+                                if purpose == Purpose::Strips && STRIP_ENDS.contains(&value) {
+                                    faces.close_strip().map_err(|cause| body.error(cause))?;
+                                } else {
+                                    faces.add_corner(body.index(value, vertex_count)?);
                                 }
                             }
                         }
@@ -108,6 +119,7 @@ fn read_rows(header: &Header, mut body: impl Body) -> Result<RawMesh> {
                     "vertex" if is_in_range(&vertex) => vertices.push(vertex),
                     "vertex" => return Err(body.error(format!("it {NOT_IN_RANGE}"))),
                     "face" => faces.close().map_err(|cause| body.error(cause))?,
+                    "tristrips" => faces.close_strip().map_err(|cause| body.error(cause))?,
                     _ => {}
                 }
                 body.end_row()
@@ -131,6 +143,7 @@ fn columns(element: &ElementDef) -> Result<Vec<(&PropertyType, Purpose)>> {
             AXIS_NAMES.iter().position(|&axis| axis == name).map_or(Purpose::Nothing, Purpose::Axis)
         }
         ("face", "vertex_indices" | "vertex_index", PropertyType::List(..)) => Purpose::Corners,
+        ("tristrips", "vertex_indices" | "vertex_index", PropertyType::List(..)) => Purpose::Strips,
         _ => Purpose::Nothing,
     };
     let properties = element.properties.values();
@@ -139,7 +152,7 @@ fn columns(element: &ElementDef) -> Result<Vec<(&PropertyType, Purpose)>> {
     let used = columns.iter().filter(|(_, purpose)| *purpose != Purpose::Nothing).count();
     let needed = match element.name.as_str() {
         "vertex" if used != 3 => "the properties x, y and z",
-        "face" if used != 1 => "one list named `vertex_indices`",
+        "face" | "tristrips" if used != 1 => "one list named `vertex_indices`",
         _ if columns.is_empty() => "a property",
         _ => return Ok(columns),
     };
