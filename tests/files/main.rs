@@ -1,12 +1,17 @@
-//! Meshes, LiDAR files and volumes, against what was put in them.
+//! Files of every format, against what was put in them.
 #![cfg(feature = "io")]
 
+mod arrays;
 mod lidar;
+mod manual;
 mod meshes;
 mod mutations;
 #[cfg(feature = "cli")]
 mod real_data;
+mod scenes;
+mod tables;
 mod volumes;
+mod vtu;
 
 use std::path::Path;
 use zoctree::Octree;

@@ -33,6 +33,11 @@ fn every_kind_of_stl_loads() {
     binary[..7].copy_from_slice(b"solid a");
     assert_eq!(mesh("a.STL", &binary), Ok(triangle()));
     assert_refused(mesh("a.stl", &binary[..133]), "byte 133: it is cut short");
+    let many = RawMesh { triangles: vec![[0, 1, 2]; 1000], ..triangle() };
+    let mut binary = written(|file| many.write_stl(file));
+    assert_eq!(mesh("a.stl", &binary).unwrap().vertices, many.vertices.repeat(1000));
+    binary[84 + 50 * 700 + 44..][..4].fill(0xff);
+    assert_refused(mesh("a.stl", &binary), "byte 35084: triangle 700 has a coordinate");
     for name in [String::new(), " a facet".to_owned(), format!(" {}", "n".repeat(200))] {
         assert_eq!(mesh("a.stl", text_stl(&name)), Ok(triangle()));
     }
@@ -96,6 +101,79 @@ fn a_concave_face_keeps_its_area_and_its_side() {
             measures(&mesh("a.obj", format!("{outline}{face}")).unwrap()),
             [3.0 * side, 3.0]
         );
+    }
+}
+
+/// A PLY header for six vertices and `rows` lists of strips, whose indices are of type `kind`.
+fn strips_header(format: &str, rows: usize, kind: &str) -> String {
+    let (vertices, _) = PLY.split_once("element face").unwrap();
+    let vertices = vertices.replace("ascii", format).replace("vertex 3", "vertex 6");
+    format!(
+        "{vertices}element tristrips {rows}\nproperty list int {kind} vertex_indices\nend_header\n"
+    )
+}
+
+/// Two unit squares at z = 3, as the strips in `rows`.
+pub fn text_strips(rows: &str) -> String {
+    strips_header("ascii", rows.lines().count(), "int")
+        + "0 1 3\n0 0 3\n1 1 3\n1 0 3\n2 1 3\n2 0 3\n"
+        + rows
+}
+
+#[test]
+fn the_triangles_of_a_strip_all_face_one_way() {
+    let whole = mesh("a.ply", text_strips("6 0 1 2 3 4 5")).unwrap();
+    assert_eq!(whole.triangles, [[0, 1, 2], [2, 1, 3], [2, 3, 4], [4, 3, 5]]);
+    assert_eq!(measures(&whole), [2.0, 2.0]);
+    for rows in ["10 0 1 2 3 -1 2 3 4 5 -1", "4 0 1 2 3\n4 2 3 4 5", "10 0 1 2 3 3 2 2 3 4 5"] {
+        assert_eq!(mesh("a.ply", text_strips(rows)).as_ref(), Ok(&whole), "{rows}");
+    }
+    // After a strip of odd length, the next starts afresh.
+    let list = [9, 0, 1, 2, -1, 2, 1, 3, -1, -1].map(i32::to_be_bytes).concat();
+    let vertices = whole.vertices.as_flattened().iter().flat_map(|&x| (x as f32).to_be_bytes());
+    let body: Vec<u8> = vertices.chain(list).collect();
+    for kind in ["int", "uint"] {
+        let file = [strips_header("binary_big_endian", 1, kind).as_bytes(), &body].concat();
+        assert_eq!(mesh("a.ply", file).unwrap().triangles, whole.triangles[..2]);
+    }
+    for (rows, words) in [
+        ("6 0 1 -1 2 3 4", "line 16: tristrips 1 of 1: a strip needs 3 corners"),
+        ("3 0 1 6", "it has index 6"),
+        ("3 0 1 -2", "-2.0 is not a count or an index"),
+    ] {
+        assert_refused(mesh("a.ply", text_strips(rows)), words);
+    }
+}
+
+#[test]
+fn triangles_and_polygons_keep_their_order() {
+    let faces = "f 1 2 3\nf 1 2 3 4\nf 2 3 4\nf 2 3 4 1\nf 4 1 2\n";
+    let found = mesh("a.obj", format!("v 0 0 0\nv 1 0 0\nv 1 1 0\nv 0 1 0\n{faces}")).unwrap();
+    let fans = [[0, 1, 2], [0, 1, 2], [0, 2, 3], [1, 2, 3], [1, 2, 3], [1, 3, 0], [3, 0, 1]];
+    assert_eq!(found.triangles, fans);
+}
+
+#[test]
+fn text_of_many_blocks_keeps_every_vertex_and_line_number() {
+    const COUNT: usize = 60_000;
+    let vertices: Vec<_> = (0..COUNT).map(|n| [n as f64, n as f64 / 7.0, -0.25]).collect();
+    let rows = |row: fn(&[f64; 3]) -> String| vertices.iter().map(row).collect::<String>();
+    let obj = rows(|[x, y, z]| format!("v \\\r\n{x} \\\r\n{y} \\\r\n{z}\r\n"));
+    let (header, _) = PLY.split_once("0 0 0").unwrap();
+    let ply = header.replace("vertex 3", &format!("vertex {COUNT}"))
+        + &rows(|[x, y, z]| format!("{x} {y} {z}\n"));
+    let facets = rows(|[x, y, z]| match *x as usize % 3 {
+        0 => format!("facet normal 0 0 0\router loop\rvertex {x} {y} {z}\r"),
+        1 => format!("vertex {x} {y} {z}\r"),
+        _ => format!("vertex {x} {y} {z}\rendloop\rendfacet\r"),
+    });
+    for (name, text, sound, unsound, line) in [
+        ("a.obj", obj, "f 1 2 3", "f 1 2 999999\nv 0 0 0", 4 * COUNT + 1),
+        ("a.ply", ply, "3 0 1 2", "3 0 1 x", COUNT + 10),
+        ("a.stl", format!("solid\r{facets}"), "endsolid", "end", COUNT / 3 * 7 + 2),
+    ] {
+        assert!(mesh(name, text.clone() + sound).unwrap().vertices == vertices, "{name}");
+        assert_refused(mesh(name, text + unsound), &format!("line {line}: "));
     }
 }
 

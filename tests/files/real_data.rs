@@ -1,5 +1,6 @@
 use crate::{measures, tree, tree_at, written};
 use serde_json::Value;
+use std::collections::HashSet;
 use std::path::PathBuf;
 use zoctree::io::{self, ReadOptions};
 use zoctree::{Aabb, Shape, State};
@@ -54,6 +55,18 @@ fn meshes_match_their_facts() {
             assert!(facts[key].as_f64().is_none_or(is_close), "{path:?}: {key} {found}");
         }
     }
+}
+
+#[test]
+#[ignore = "needs ZOCTREE_DATA"]
+fn the_strips_of_a_scanned_head_close_it() {
+    let (path, _) = files("points").into_iter().find(|file| file.0.ends_with("igea.ply")).unwrap();
+    let (head, _) = io::read_mesh(path, &ReadOptions::default()).unwrap();
+    assert_eq!(head.triangles.len(), 2 * head.vertices.len() - 4, "Euler's formula");
+    let edges: HashSet<_> =
+        head.triangles.iter().flat_map(|&[a, b, c]| [(a, b), (b, c), (c, a)]).collect();
+    assert_eq!(edges.len(), 3 * head.triangles.len());
+    assert!(edges.iter().all(|&(a, b)| edges.contains(&(b, a))));
 }
 
 #[test]

@@ -1,15 +1,10 @@
-use crate::{assert_refused, points, tree, tree_at, with_file, written};
+use crate::{assert_refused, tree, tree_at, with_file, written};
 use zoctree::{Grid, Octree, Shape, Sphere, State, io};
 
 /// A ball with no symmetry in its grid, whose cells are 0.1 wide.
 pub fn ball(origin: [f64; 3]) -> Octree {
     let center = [origin[0] + 0.5, origin[1] + 0.7, origin[2] + 1.1];
     Octree::build(&Sphere::new(center, 0.43), Grid::new(origin, 1.6, 4).unwrap()).unwrap()
-}
-
-fn npy(kind: &str, shape: &str, data: &[u8]) -> Vec<u8> {
-    let header = format!("{{'descr': '{kind}', 'fortran_order': False, 'shape': ({shape})}}\n");
-    [b"\x93NUMPY\x01\0", &(header.len() as u16).to_le_bytes()[..], header.as_bytes(), data].concat()
 }
 
 #[test]
@@ -59,33 +54,4 @@ fn binvox_runs_along_y_then_z_then_x() {
 
     let ball = ball([-0.3, 0.7, 12.1]);
     assert_eq!(tree("a.binvox", written(|file| io::write_binvox(&ball, file))), Ok(ball.outer()));
-}
-
-#[test]
-fn dense_arrays_are_indexed_by_x_y_and_z() {
-    let mut mask = [0; 24];
-    mask[12 + 2 * 4] = 255;
-    let voxel = tree("a.npy", npy("|u1", "2, 3, 4", &mask)).unwrap();
-    assert_eq!((voxel.bounds().min, voxel.bounds().max), ([0.25, 0.5, 0.0], [0.5, 0.75, 0.25]));
-    assert_refused(tree("a.npy", npy("|i1", "2, 3, 4", &mask)), "element 20");
-    assert_refused(tree("a.npy", npy("|u1", "999999, 999999, 4", &mask)), "is cut short");
-    assert_refused(points("a.npy", npy("|u1", "2, 3, 4", &mask)), "it holds cells");
-
-    let ball = ball([0.0; 3]).placed(Grid::new([0.0; 3], 1.0, 4).unwrap()).unwrap();
-    for region in [ball.outer(), ball] {
-        assert_eq!(tree("a.npy", written(|file| io::write_dense_npy(&region, file))), Ok(region));
-    }
-}
-
-#[test]
-fn vtu_shares_corners_and_keeps_names_as_text() {
-    let region = Octree::from_df("(BGWWWWWW", Grid::new([0.0; 3], 1.0, 3).unwrap()).unwrap();
-    let bytes = written(|file| io::write_vtu(&region, &[("a<\"b\">&", &[0.5; 8])], file));
-    let text = String::from_utf8_lossy(&bytes);
-    assert!(text.contains(r#"NumberOfPoints="27" NumberOfCells="8""#));
-    assert!(text.contains(r#"Name="a&lt;&quot;b&quot;&gt;&amp;""#));
-    assert!(text.contains("\x08\0\0\0\0\0\0\0\x02\x01\0\0\0\0\0\0"), "the states and their size");
-    let refusal = |values| io::write_vtu(&region, &[values], Vec::new()).map_err(|it| it.cause);
-    assert_refused(refusal(("a", &[0.5; 7])), "8 is needed");
-    assert_refused(refusal(("level", &[0.5; 8])), "`level`");
 }

@@ -1,6 +1,8 @@
-//! Point files as people save them, against the numbers that were put in.
-#![cfg(feature = "io")]
+//! Text tables as people save them, against the numbers that were put in.
 
+use crate::{assert_refused, with_file};
+use rand::rngs::Xoshiro256PlusPlus;
+use rand::{RngExt, SeedableRng};
 use zoctree::io::{self, ReadOptions};
 
 const POINTS: [[f64; 3]; 3] =
@@ -13,9 +15,7 @@ fn read_with<const D: usize>(
     bytes: impl AsRef<[u8]>,
     options: &ReadOptions,
 ) -> Outcome<D> {
-    let folder = tempfile::tempdir().unwrap();
-    std::fs::write(folder.path().join(name), bytes).unwrap();
-    io::read_points(folder.path().join(name), options).map_err(|error| error.to_string())
+    with_file(name, bytes, |path| io::read_points(path, options))
 }
 
 fn read(text: impl AsRef<[u8]>) -> Outcome<3> {
@@ -144,47 +144,37 @@ fn a_file_of_many_blocks_keeps_every_row_and_line_number() {
     }
 }
 
-fn read_npy(descr: &str, fortran: &str, shape: &str, data: &[u8]) -> Result<Vec<[f64; 2]>, String> {
-    let header =
-        format!("{{'descr': '{descr}', 'fortran_order': {fortran}, 'shape': ({shape}), }}\n");
-    let bytes =
-        [b"\x93NUMPY\x01\x00", &[header.len() as u8, 0][..], header.as_bytes(), data].concat();
-    read_with("a.npy", bytes, &ReadOptions::default()).map(|(points, _)| points)
+#[test]
+fn numbers_of_every_length_are_rounded_as_the_standard_library_does() {
+    let mut random = Xoshiro256PlusPlus::seed_from_u64(1);
+    let mut number = || {
+        let mut digits = |least| -> String {
+            let length = random.random_range(least..12);
+            (0..length).map(|_| random.random_range('0'..='9')).collect()
+        };
+        let (whole, fraction) = (digits(1), digits(0));
+        let [sign, body, exponent] = [
+            &["", "-", "+"][..],
+            &[&*whole, &format!("{whole}.{fraction}"), &format!(".{whole}")],
+            &["", "", "", "e-7", "E2"],
+        ]
+        .map(|choices| choices[random.random_range(0..choices.len())].to_owned());
+        sign + &body + &exponent
+    };
+    let mut rows: Vec<_> = (0..100_000).map(|_| [number(), number(), number()]).collect();
+    rows[0] = ["-0", "-0.0", "99999999.999999"].map(str::to_owned);
+    let text: String = rows.iter().map(|row| row.join(" ") + "\n").collect();
+    let (points, _) = read(text).unwrap();
+    assert_eq!(points.len(), rows.len());
+    for (found, cell) in points.as_flattened().iter().zip(rows.as_flattened()) {
+        assert_eq!(found.to_bits(), cell.parse::<f64>().unwrap().to_bits(), "{cell}");
+    }
 }
 
 #[test]
-fn npy_arrays_of_any_type_and_order_are_read() {
-    let expected = Ok(vec![[1.0, 2.0], [3.0, 4.0], [5.0, 6.0]]);
-    let (by_row, by_column) = ([1_u8, 2, 3, 4, 5, 6], [1_u8, 3, 5, 2, 4, 6]);
-    assert_eq!(read_npy("|u1", "False", "3, 2", &by_row), expected);
-    assert_eq!(
-        read_npy("<f8", "False", "3, 2", &by_row.map(|n| f64::from(n).to_le_bytes()).concat()),
-        expected
-    );
-    assert_eq!(
-        read_npy(">f4", "True", "3, 2", &by_column.map(|n| f32::from(n).to_be_bytes()).concat()),
-        expected
-    );
-    assert_eq!(
-        read_npy("<i8", "True", "3, 2", &by_column.map(|n| i64::from(n).to_le_bytes()).concat()),
-        expected
-    );
-    assert_eq!(read_npy("<f8", "False", "0, 2", &[]), Ok(Vec::new()));
-}
-
-#[test]
-fn a_bad_npy_array_names_its_fault() {
-    for (descr, shape, data, cause) in [
-        ("<f8", "1000000000000, 2", &[0; 16][..], "cut short"),
-        ("<f8", "1, 2", &[0; 17], "extra data"),
-        ("<f8", "1, 2", &[0xff; 16], "row 0 (counted from 0): x is NaN"),
-        ("<f8", "2, 9", &[], "transpose"),
-        ("<f8", "2, 2, 2, 2", &[], "shape [2, 2, 2, 2]"),
-        ("<c16", "1, 2", &[0; 32], "<c16"),
-        ("|u1", "1, 3", &[0; 3], "3D, but 2D"),
-        ("<f8", &"{".repeat(60), &[], "header is damaged"),
-    ] {
-        let error = read_npy(descr, "False", shape, data).unwrap_err();
-        assert!(error.contains(cause), "{error}");
+fn a_number_with_a_stray_character_is_refused() {
+    let sound = "1.5 2.5 3.5\n".repeat(600);
+    for cell in ["1:5", "1/5", "1.5.5", "1.5-", "--1", "-", ".", "1e", "1\u{b0}"] {
+        assert_refused(read(format!("{sound}1 {cell} 3\n{sound}")), "line 601: y (column 2)");
     }
 }

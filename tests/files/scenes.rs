@@ -1,5 +1,4 @@
 //! Scene files against formulas, and pictures against geometry.
-#![cfg(feature = "io")]
 
 use std::f64::consts::PI;
 use zoctree::io::{self, Content, Cut, Model, Picture, ReadOptions, Slice};

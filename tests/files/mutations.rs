@@ -41,6 +41,7 @@ fn damaged_files_are_read_or_refused_by_name() {
         ("binary.stl", written(|file| solid.write_stl(file))),
         ("a.obj", [meshes::OBJ, concave].concat().into_bytes()),
         ("text.ply", meshes::PLY.into()),
+        ("strips.ply", meshes::text_strips("9 0 1 2 3 -1 2 3 4 5").into_bytes()),
         ("binary.ply", written(|file| solid.write_ply(file))),
         ("a.bt", written(|file| io::write_bt(&ball, State::Partial, file))),
         ("a.binvox", written(|file| io::write_binvox(&ball, file))),
