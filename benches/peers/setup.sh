@@ -5,7 +5,7 @@ set -euo pipefail
 here=$(cd "$(dirname "$0")" && pwd)
 target=$here/target
 
-packages=(g++ libopenvdb-dev libnanovdb-dev libembree-dev libtbb-dev libboost-dev)
+packages=(g++ libopenvdb-dev libnanovdb-dev libembree-dev libtbb-dev libboost-dev liboctomap-dev)
 python3 -c 'import ensurepip' 2>/dev/null || packages+=(python3-venv)
 if ! dpkg -s "${packages[@]}" >/dev/null 2>&1; then
     sudo=()
@@ -27,8 +27,7 @@ fi
 "$target/venv/bin/pip" install -q 'vesin~=0.7.0' 'laspy[lazrs]' plyfile numpy trimesh libigl
 
 if [[ -n ${ZOCTREE_DATA:-} ]]; then
-    "$target/venv/bin/python" "$here/convert_clouds.py" "$ZOCTREE_DATA/points" "$target/clouds"
-    "$target/venv/bin/python" "$here/convert_meshes.py" "$ZOCTREE_DATA/meshes" "$target/meshes"
+    "$target/venv/bin/python" "$here/convert.py" "$ZOCTREE_DATA" "$target"
 else
     echo "ZOCTREE_DATA is not set, so no clouds or meshes were converted."
 fi
