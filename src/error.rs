@@ -34,6 +34,12 @@ pub enum Error {
         /// The limit in force.
         limit: usize,
     },
+    /// A leaf mesh past its limit.
+    #[error("the mesh needs more than the limit of {limit} leaves; refine less or raise the limit")]
+    TooManyLeaves {
+        /// The limit in force.
+        limit: usize,
+    },
     /// A result past its size limit.
     #[error("the result needs more than the limit of {limit} bytes; {advice}")]
     ResultTooLarge {
@@ -118,6 +124,12 @@ pub enum Fault {
     TooManyTriangles,
     #[error("names a vertex that does not exist")]
     NoSuchVertex,
+    #[error("does not exist")]
+    Missing,
+    #[error("cannot be measured to that tolerance in reasonable time; allow a larger one")]
+    TooFine,
+    #[error("is periodic, so a sum over all its images has no end")]
+    Periodic,
 }
 
 impl Fault {

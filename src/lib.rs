@@ -15,6 +15,7 @@
 //!
 //! A [`Region`] holds a [`Shape`] as cells of a [`Grid`], and a [`Solid`] keeps the shape too, for
 //! exact answers. A [`PointTree`] finds neighbors, and a [`BoxTree`] overlapping bodies.
+//! A [`LeafMesh`] is an adaptive mesh for a solver.
 //!
 //! Names follow one pattern:
 //!
@@ -34,24 +35,28 @@ mod error;
 mod geometry;
 #[cfg(feature = "io")]
 pub mod io;
+mod leaves;
 mod mesh;
 mod points;
 mod region;
 mod scatter;
+mod sets;
 mod shape;
 mod simd;
 
 pub use batch::Rows;
 pub use bodies::{Body, BodyHit, BoxTree, PairOptions};
 pub use error::{Error, Fault, Item, Result};
-pub use geometry::{Aabb, Cell, Grid, PeriodicBox, Pose, Ray, Real, Sphere, State};
+pub use geometry::{Aabb, Cell, Connectivity, Grid, PeriodicBox, Pose, Ray, Real, Sphere, State};
+pub use leaves::{Face, Leaf, LeafMap, LeafMesh, Mark};
 pub use mesh::{Mesh, MeshHit, MeshReport, SurfacePoint};
 pub use points::{
-    Cutoff, ListOptions, Nearest, Neighbor, NeighborList, Pair, PointTree, VerletList,
+    Clusters, Cutoff, Folded, ListOptions, Nearest, Neighbor, NeighborList, Pair, PointTree,
+    VerletList,
 };
 pub use region::{
-    Bounds, BuildOptions, CellCounts, Contact, DfFormat, Hit, Interval, Node, Octree, Overlap,
-    Proximity, Quadtree, Region, Solid,
+    Bounds, BuildOptions, CellCounts, Component, Components, Contact, DfFormat, Hit, Interval,
+    Node, Octree, Overlap, Proximity, Quadtree, Region, Solid,
 };
 pub use shape::{Capsule, Cone, Cylinder, HalfSpace, Polygon, Scene, Sdf, Shape, Torus};
 pub use simd::SimdLevel;
@@ -68,6 +73,10 @@ struct SolidsManual;
 #[cfg(doctest)]
 #[doc = include_str!("../docs/meshes.md")]
 struct MeshesManual;
+
+#[cfg(doctest)]
+#[doc = include_str!("../docs/simulation.md")]
+struct SimulationManual;
 
 #[cfg(doctest)]
 #[doc = include_str!("../README.md")]

@@ -11,7 +11,10 @@ fn main() {
     compile("openvdb_mesh", None);
     compile("nanovdb", None);
     compile("embree", None);
-    for library in ["openvdb", "tbb", "embree3"] {
+    let mpi = Command::new("pkg-config").args(["--variable=includedir", "mpi-c"]).output();
+    let mpi = String::from_utf8(mpi.expect("no pkg-config: run setup.sh").stdout).expect("a path");
+    compile("p4est", Some(Path::new(mpi.trim())));
+    for library in ["openvdb", "tbb", "embree3", "p4est", "sc", "mpi"] {
         println!("cargo::rustc-link-lib={library}");
     }
     nanoflann();

@@ -5,7 +5,8 @@ set -euo pipefail
 here=$(cd "$(dirname "$0")" && pwd)
 target=$here/target
 
-packages=(g++ libopenvdb-dev libnanovdb-dev libembree-dev libtbb-dev libboost-dev liboctomap-dev)
+packages=(g++ libopenvdb-dev libnanovdb-dev libembree-dev libtbb-dev libboost-dev liboctomap-dev
+    libp4est-dev libopenmpi-dev pkg-config)
 python3 -c 'import ensurepip' 2>/dev/null || packages+=(python3-venv)
 if ! dpkg -s "${packages[@]}" >/dev/null 2>&1; then
     sudo=()
@@ -24,7 +25,7 @@ if [[ ! -f ${NANOFLANN_INCLUDE:-$target/tools/include}/nanoflann.hpp ]]; then
 fi
 
 [[ -d $target/venv ]] || python3 -m venv "$target/venv"
-"$target/venv/bin/pip" install -q 'vesin~=0.7.0' 'laspy[lazrs]' plyfile numpy trimesh libigl
+"$target/venv/bin/pip" install -q 'vesin~=0.7.0' 'laspy[lazrs]' plyfile numpy scipy trimesh libigl
 
 if [[ -n ${ZOCTREE_DATA:-} ]]; then
     "$target/venv/bin/python" "$here/convert.py" "$ZOCTREE_DATA" "$target"

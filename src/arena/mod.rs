@@ -128,6 +128,11 @@ impl<T: Real, const D: usize> Arena<T, D> {
         children.fold(Aabb::empty(), |all, child| all.hull(&child))
     }
 
+    /// All nodes, children before their parents.
+    pub fn nodes(&self) -> &[Node<T, D>] {
+        &self.nodes
+    }
+
     pub fn twigs(&self) -> &[Node<T, D>] {
         &self.nodes[..self.twigs]
     }

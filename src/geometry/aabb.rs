@@ -1,5 +1,5 @@
 use super::real::{Real, check_values};
-use super::vector::{per_axis, widen};
+use super::vector::{distance_squared, per_axis, widen};
 use crate::error::{Fault, Result, require};
 
 /// A closed axis-aligned box.
@@ -66,12 +66,19 @@ impl<T: Real, const D: usize> Aabb<T, D> {
 
     /// The length of the longest side.
     #[inline(always)]
-    pub(crate) fn extent(&self) -> T {
+    pub fn extent(&self) -> T {
         let mut longest = T::ZERO;
         for axis in 0..D {
             longest = longest.greater(self.max[axis] - self.min[axis]);
         }
         longest
+    }
+
+    /// The distance from `point` to the nearest point of the box: 0 if it is inside.
+    #[inline(always)]
+    pub fn distance_to(&self, point: [T; D]) -> T {
+        let nearest = per_axis!(|axis| point[axis].greater(self.min[axis]).lesser(self.max[axis]));
+        distance_squared(point, nearest).sqrt()
     }
 
     /// The smallest box that holds both.

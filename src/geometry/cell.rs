@@ -1,5 +1,5 @@
 use super::vector::per_axis;
-use super::{Aabb, Grid, morton};
+use super::{Aabb, Connectivity, Grid, morton};
 use crate::error::{Error, Fault, Result, require};
 
 /// A cube of the subdivision: a level, and a Morton key among the cells of that level.
@@ -72,9 +72,7 @@ impl<const D: usize> Cell<D> {
 
     /// The cells of this level that share a face, an edge or a corner with this one.
     pub fn neighbors(self) -> impl Iterator<Item = Self> {
-        let offset = |n: i32| per_axis!(|axis| n / 3_i32.pow(axis as u32) % 3 - 1);
-        let around = (0..3_i32.pow(D as u32)).filter_map(move |n| self.neighbor(offset(n)));
-        around.filter(move |&cell| cell != self)
+        Connectivity::Corners.offsets().filter_map(move |offset| self.neighbor(offset))
     }
 
     /// Where the cell lies in `grid`.

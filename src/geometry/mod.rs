@@ -2,6 +2,7 @@
 
 mod aabb;
 pub(crate) mod cell;
+pub(crate) mod connectivity;
 pub(crate) mod grid;
 pub(crate) mod morton;
 pub(crate) mod periodic;
@@ -14,6 +15,7 @@ pub(crate) mod vector;
 
 pub use aabb::Aabb;
 pub use cell::Cell;
+pub use connectivity::Connectivity;
 pub use grid::Grid;
 pub use periodic::PeriodicBox;
 pub use pose::Pose;

@@ -38,7 +38,7 @@ pub use table::write_states_csv;
 pub use volume::binvox::write_binvox;
 pub use volume::dense::write_dense_npy;
 pub use volume::octomap::write_bt;
-pub use volume::vtu::write_vtu;
+pub use volume::vtu::{write_leaves_vtu, write_vtu};
 
 use crate::{Mesh, Region, Scene, Shape};
 use std::fs::{self, File};

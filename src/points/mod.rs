@@ -1,10 +1,14 @@
 //! Exact neighbor search on points.
 
 mod candidates;
+mod clusters;
+mod fold;
 mod lists;
 mod nearest;
 mod within;
 
+pub use clusters::Clusters;
+pub use fold::Folded;
 pub use lists::{Cutoff, ListOptions, NeighborList, Pair, VerletList};
 pub use nearest::Nearest;
 

@@ -8,7 +8,7 @@ use crate::{Cell, State};
 
 /// A cell of any level: the span of a node's cells that it covers.
 #[derive(Clone, Copy)]
-pub(super) struct Cursor<'a, const D: usize> {
+pub(crate) struct Cursor<'a, const D: usize> {
     region: &'a Region<D>,
     index: usize,
     start: usize,
@@ -36,6 +36,11 @@ impl<'a, const D: usize> Cursor<'a, D> {
     #[inline(always)]
     pub fn code(self) -> u8 {
         self.node().merged_code(self.start, self.width)
+    }
+
+    #[inline(always)]
+    pub fn is_split(self) -> bool {
+        self.code() == SPLIT
     }
 
     /// The child with this index. A node's leaf is its own child.
@@ -108,7 +113,7 @@ impl<const D: usize> Region<D> {
     pub fn leaf_at<T: Real>(&self, point: [T; D]) -> Option<(Cell<D>, State)> {
         let Cell { key, level: depth } = self.grid.cell_at(point)?;
         let (mut cursor, mut level) = (Cursor::root(self), 0);
-        while cursor.code() == SPLIT {
+        while cursor.is_split() {
             level += 1;
             cursor = cursor.child((key >> (D as u32 * (depth - level))) as usize % (1 << D));
         }
@@ -121,7 +126,7 @@ impl<const D: usize> Region<D> {
         std::iter::from_fn(move || {
             loop {
                 let (cell, cursor) = pending.pop()?;
-                if cursor.code() != SPLIT {
+                if !cursor.is_split() {
                     return Some((cell, state_of(cursor.code())));
                 }
                 let open = |child: Cell<D>| (child, cursor.child(child.key as usize % (1 << D)));

@@ -12,6 +12,7 @@ mod boolean;
 mod build;
 mod cloud;
 mod collide;
+mod components;
 mod cursor;
 mod dense;
 mod df;
@@ -32,6 +33,8 @@ mod zoct;
 
 pub use build::BuildOptions;
 pub use collide::{Contact, Overlap, Proximity};
+pub use components::{Component, Components};
+pub(crate) use cursor::Cursor;
 pub use df::DfFormat;
 pub use node::Node;
 pub use ray::{Hit, Interval};

@@ -96,13 +96,20 @@ impl<const D: usize> Region<D> {
     #[inline(always)]
     pub(super) fn state_at(&self, point: [f64; D]) -> State {
         let Some(cell) = self.grid.cell_at(point) else { return State::Empty };
+        let (index, cell) = self.leaf_place(cell.key);
+        state_of(self.nodes[index].code(cell))
+    }
+
+    /// The node, and the cell of it, that hold the finest cell with this key.
+    #[inline(always)]
+    pub(super) fn leaf_place(&self, key: u64) -> (usize, usize) {
         let (mut index, mut shift) = (0, 6 * self.tiers().last());
         loop {
-            let cell = (cell.key >> shift & 63) as usize;
-            match self.nodes[index].code(cell) {
-                SPLIT => (index, shift) = (self.child(index, cell), shift - 6),
-                code => return state_of(code),
+            let cell = (key >> shift & 63) as usize;
+            if self.nodes[index].code(cell) != SPLIT {
+                return (index, cell);
             }
+            (index, shift) = (self.child(index, cell), shift - 6);
         }
     }
 

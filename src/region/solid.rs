@@ -51,6 +51,11 @@ impl<const D: usize> Solid<D> {
         &self.region
     }
 
+    /// The shape that the cells came from.
+    pub fn shape(&self) -> &Scene<D> {
+        &self.shape
+    }
+
     /// Whether `point` is in the shape and in the grid.
     ///
     /// # Errors

@@ -20,6 +20,8 @@ macro_rules! property {
 
 mod bad_input;
 mod build;
+mod clusters;
+mod fold;
 mod hard_cases;
 mod lists;
 mod nearest;

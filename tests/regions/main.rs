@@ -7,6 +7,7 @@ mod booleans;
 mod build;
 mod cells;
 mod collide;
+mod components;
 mod df;
 mod distance;
 mod offsets;

@@ -5,6 +5,7 @@
 mod boxes;
 mod collide;
 mod meshes;
+mod p4est;
 mod points;
 mod table;
 mod vdb;
@@ -14,6 +15,7 @@ mod voxels;
 pub use boxes::PeerBoxes;
 pub use collide::{BoxPeer, PeerPose, PoseRoute, Refit, SphereRoute};
 pub use meshes::{EmbreeMesh, EmbreeQuality, EmbreeRoute, ParryMesh, vdb_mesh_interior};
+pub use p4est::{P4est, Refinement};
 pub use points::{Float, PeerTree, PointPeer, PointSearch};
 pub use vdb::{NanoMask, VdbMask, VdbOp, VdbStream};
 pub use vesin::{VESIN_VERSION, vesin_half_list};

@@ -1,9 +1,9 @@
 //! VTK's unstructured grid: XML, with the arrays appended as raw bytes.
 
-use crate::Region;
 use crate::error::require_length;
 use crate::io::error::quoted;
 use crate::io::{Error, Result};
+use crate::{Cell, Grid, LeafMesh, Region};
 use bytemuck::cast_slice;
 use std::collections::HashMap;
 use std::io::{BufWriter, Write};
@@ -27,9 +27,34 @@ pub fn write_vtu<const D: usize>(
     values: &[(&str, &[f64])],
     stream: impl Write,
 ) -> Result<()> {
-    let (levels, states): (Vec<u8>, Vec<u8>) =
-        region.leaves().map(|(cell, state)| (cell.level() as u8, state as u8)).unzip();
-    let mut data: Vec<Array> = vec![("UInt8", "level", 1, &levels), ("UInt8", "state", 1, &states)];
+    let (cells, states): (Vec<_>, Vec<u8>) =
+        region.leaves().map(|(cell, state)| (cell, state as u8)).unzip();
+    write_cells(region.grid(), &cells, Some(("UInt8", "state", 1, &states)), values, stream)
+}
+
+/// [`write_vtu`] for the leaves of a mesh, which have no `state`.
+///
+/// # Errors
+/// As for [`write_vtu`].
+pub fn write_leaves_vtu<const D: usize>(
+    mesh: &LeafMesh<D>,
+    values: &[(&str, &[f64])],
+    stream: impl Write,
+) -> Result<()> {
+    let cells: Vec<_> = mesh.leaves().map(|leaf| leaf.cell).collect();
+    write_cells(mesh.grid(), &cells, None, values, stream)
+}
+
+fn write_cells<const D: usize>(
+    grid: &Grid<D>,
+    cells: &[Cell<D>],
+    states: Option<Array>,
+    values: &[(&str, &[f64])],
+    stream: impl Write,
+) -> Result<()> {
+    let levels: Vec<u8> = cells.iter().map(|cell| cell.level() as u8).collect();
+    let mut data: Vec<Array> = vec![("UInt8", "level", 1, &levels)];
+    data.extend(states);
     for &(name, values) in values {
         require_length("an array of values", values.len(), levels.len())?;
         if name.is_empty() || name.contains(char::is_control) || data.iter().any(|it| it.1 == name)
@@ -39,7 +64,7 @@ pub fn write_vtu<const D: usize>(
         }
         data.push(("Float64", name, 1, cast_slice(values)));
     }
-    let (points, corners) = shared_corners(region);
+    let (points, corners) = shared_corners(grid, cells);
     let ends: Vec<i64> = (1..=levels.len() as i64).map(|cells| cells << D).collect();
     let types = vec![if D == 2 { PIXEL } else { VOXEL }; levels.len()];
     let sections: [(&str, &[Array]); 3] = [
@@ -58,10 +83,9 @@ pub fn write_vtu<const D: usize>(
 }
 
 /// Each distinct corner, and the indices of each leaf's. Sharing them lets viewers hide inner faces.
-fn shared_corners<const D: usize>(region: &Region<D>) -> (Vec<[f64; 3]>, Vec<i64>) {
-    let (grid, mut indices) = (region.grid(), HashMap::new());
-    let (mut points, mut corners) = (Vec::new(), Vec::new());
-    for (cell, _) in region.leaves() {
+fn shared_corners<const D: usize>(grid: &Grid<D>, cells: &[Cell<D>]) -> (Vec<[f64; 3]>, Vec<i64>) {
+    let (mut indices, mut points, mut corners) = (HashMap::new(), Vec::new(), Vec::new());
+    for cell in cells {
         let (lowest, height) = (cell.coordinates(), grid.depth() - cell.level());
         for corner in 0..1_u32 << D {
             let walls: [u32; D] =

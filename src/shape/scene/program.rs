@@ -38,6 +38,13 @@ pub(crate) struct Step {
     pub(super) cells: u64,
 }
 
+impl Step {
+    /// The program for one cell, to be used for any block within it.
+    pub(crate) fn for_cell(steps: &[Self], cell: usize) -> impl Iterator<Item = Self> {
+        actions(steps, cell).map(|action| Self { action, cells: u64::MAX })
+    }
+}
+
 #[derive(Clone, Copy)]
 pub(super) enum Action {
     Leaf(u32),

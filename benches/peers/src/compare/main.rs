@@ -8,6 +8,7 @@ mod bodies;
 mod classic;
 mod clouds;
 mod collision;
+mod gravity;
 #[path = "../../../common/inputs.rs"]
 mod inputs;
 mod meshes;
@@ -15,6 +16,7 @@ mod points;
 mod regions;
 mod report;
 mod scenes;
+mod simulation;
 mod surfaces;
 
 use zoctree::SimdLevel;
@@ -34,6 +36,10 @@ const SECTIONS: &[(&str, fn())] = &[
     ("collision-threads", bodies::threads),
     ("meshes", meshes::run),
     ("mesh-threads", meshes::threads),
+    ("leaves", simulation::leaves),
+    ("sets", simulation::sets),
+    ("gravity", gravity::run),
+    ("simulation-threads", simulation::threads),
 ];
 
 fn main() {
