@@ -32,15 +32,28 @@ pub(crate) struct Lanes<E, S> {
     simd: S,
 }
 
+/// Puts an operation in a function of its own, which the compiler reduces to a few instructions
+/// before it inlines them. Unrolling the loop in each copy instead takes most of a build's time.
+macro_rules! reduced {
+    ($simd:expr, $body:expr) => {
+        $simd.vectorize(
+            #[inline(always)]
+            || $body,
+        )
+    };
+}
+
 /// Lanes with the given vector for each native part.
 macro_rules! by_parts {
-    ($simd:expr, |$part:ident| $vector:expr) => {{
-        let mut values = [E::zeroed(); LANES];
-        for $part in 0..Self::PARTS {
-            $vector.store_slice(&mut values[$part * Self::WIDTH..][..Self::WIDTH]);
-        }
-        Lanes { values, simd: $simd }
-    }};
+    ($simd:expr, |$part:ident| $vector:expr) => {
+        reduced!($simd, {
+            let mut values = [E::zeroed(); LANES];
+            for $part in 0..Self::PARTS {
+                $vector.store_slice(&mut values[$part * Self::WIDTH..][..Self::WIDTH]);
+            }
+            Lanes { values, simd: $simd }
+        })
+    };
 }
 
 macro_rules! lane_wise {
@@ -57,11 +70,13 @@ macro_rules! comparisons {
     ($($name:ident: $compare:ident),*) => {$(
         #[cfg_attr(not(debug_assertions), inline(always))]
         pub fn $name(self, other: Self) -> u32 {
-            let mut mask = 0;
-            for part in 0..Self::PARTS {
-                mask |= self.part(part).$compare(other.part(part)).to_bitmask() << (part * Self::WIDTH);
-            }
-            mask as u32
+            reduced!(self.simd, {
+                let mut mask = 0;
+                for part in 0..Self::PARTS {
+                    mask |= self.part(part).$compare(other.part(part)).to_bitmask() << (part * Self::WIDTH);
+                }
+                mask as u32
+            })
         }
     )*};
 }
@@ -70,11 +85,13 @@ macro_rules! reductions {
     ($($name:ident: $combine:ident $reduce:ident),*) => {$(
         #[cfg_attr(not(debug_assertions), inline(always))]
         pub fn $name(self) -> E {
-            let mut combined = self.part(0);
-            for part in 1..Self::PARTS {
-                combined = combined.$combine(self.part(part));
-            }
-            combined.$reduce()
+            reduced!(self.simd, {
+                let mut combined = self.part(0);
+                for part in 1..Self::PARTS {
+                    combined = combined.$combine(self.part(part));
+                }
+                combined.$reduce()
+            })
         }
     )*};
 }
@@ -95,7 +112,7 @@ impl<E: Element, S: Simd> Lanes<E, S> {
 
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn load(simd: S, values: &[E], at: usize) -> Self {
-        let values = &values[at..at + LANES];
+        let values: &[E; LANES] = values[at..at + LANES].try_into().expect("LANES long");
         by_parts!(simd, |part| <E::Vector<S>>::from_slice(
             simd,
             &values[part * Self::WIDTH..][..Self::WIDTH]
@@ -104,10 +121,12 @@ impl<E: Element, S: Simd> Lanes<E, S> {
 
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn store(self, values: &mut [E], at: usize) {
-        let values = &mut values[at..at + LANES];
-        for part in 0..Self::PARTS {
-            self.part(part).store_slice(&mut values[part * Self::WIDTH..][..Self::WIDTH]);
-        }
+        let values: &mut [E; LANES] = (&mut values[at..at + LANES]).try_into().expect("LANES long");
+        reduced!(self.simd, {
+            for part in 0..Self::PARTS {
+                self.part(part).store_slice(&mut values[part * Self::WIDTH..][..Self::WIDTH]);
+            }
+        });
     }
 
     /// Stores the lanes in `mask` one after another. It may overwrite all sixteen places.
