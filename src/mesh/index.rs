@@ -1,9 +1,10 @@
 //! The triangles in a tree of boxes. The tree is in `f32`, in a frame where the mesh has size one,
 //! and its boxes are padded. It only filters: every answer comes from the `f64` vertices.
 
+use super::search::Tree;
 use super::{Point, Triangle};
 use crate::Aabb;
-use crate::arena::{Arena, LEAF};
+use crate::arena::Arena;
 use crate::batch::{hull_of, map_items};
 use crate::bodies::body::{Bodies, Boxes};
 use crate::geometry::vector::{reach, sub};
@@ -21,11 +22,11 @@ pub(super) struct Index {
     /// By position in the arena.
     pub triangles: Vec<Triangle>,
     pub arena: Arena<f32, 3>,
-    /// Made when a nearest point is first asked for.
-    corners: OnceLock<[Vec<f32>; 9]>,
+    search_tree: OnceLock<Tree>,
     pub bounds: Aabb<f64, 3>,
     center: Point,
-    /// The frame's unit is one over this.
+    /// The frame's unit, and one over that.
+    pub size: f64,
     pub scale: f64,
 }
 
@@ -40,15 +41,16 @@ impl Index {
         let bounds = hull_of(triangles, hull).expect("taking bounds cannot fail");
         let center = if triangles.is_empty() { [0.0; 3] } else { bounds.center() };
         // The padding must also cover the rounding of `f64` at the mesh's place.
-        let scale = 1.0 / bounds.extent().max(1e-8 * reach(center)).max(1e-150);
+        let size = bounds.extent().max(1e-8 * reach(center)).max(1e-150);
         let mut index = Self {
             vertices,
             triangles: Vec::new(),
             arena: Arena::default(),
-            corners: OnceLock::new(),
+            search_tree: OnceLock::new(),
             bounds,
             center,
-            scale,
+            size,
+            scale: 1.0 / size,
         };
         let boxes = map_items(triangles, |triangle| {
             index.box_in_frame(&Aabb::of_triangle(triangle.points(&index.vertices))).grown(PADDING)
@@ -61,19 +63,9 @@ impl Index {
         index
     }
 
-    /// The triangles' corners in the frame: x, y and z of each, by position, with spare places.
-    pub fn corners(&self) -> &[Vec<f32>; 9] {
-        self.corners.get_or_init(|| {
-            let mut columns = [(); 9].map(|()| vec![0.0; self.triangles.len() + LEAF]);
-            for position in 0..self.triangles.len() {
-                let corners = self.points(position).map(|point| self.to_frame(point));
-                columns
-                    .iter_mut()
-                    .zip(corners.as_flattened())
-                    .for_each(|(column, &value)| column[position] = value);
-            }
-            columns
-        })
+    /// It is built on this thread alone: one that took other jobs meanwhile could wait for itself.
+    pub fn search_tree(&self) -> &Tree {
+        self.search_tree.get_or_init(|| Tree::of(self))
     }
 
     #[inline(always)]
@@ -100,7 +92,7 @@ impl Index {
 
     #[inline(always)]
     pub fn in_space(&self, bounds: &Aabb<f32, 3>) -> Aabb<f64, 3> {
-        let (mut bounds, size) = (bounds.widen(), 1.0 / self.scale);
+        let (mut bounds, size) = (bounds.widen(), self.size);
         for axis in 0..3 {
             bounds.min[axis] = bounds.min[axis] * size + self.center[axis];
             bounds.max[axis] = bounds.max[axis] * size + self.center[axis];

@@ -10,15 +10,13 @@ mod edges;
 mod field;
 mod index;
 mod lattice;
-mod nearest;
 mod nesting;
 mod raster;
-mod rays;
+mod search;
 mod shells;
 mod winding;
 
-pub use nearest::SurfacePoint;
-pub use rays::MeshHit;
+pub use search::{MeshHit, SurfacePoint};
 
 use crate::error::{Fault, require};
 use crate::geometry::real::check_points;

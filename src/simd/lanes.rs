@@ -198,6 +198,14 @@ impl<E: Element, S: Simd> Lanes<E, S> {
     }
 }
 
+impl<S: Simd> Lanes<f32, S> {
+    /// A lane with the least value. None may be NaN.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub fn least_lane(self) -> usize {
+        self.eq(self.all(self.least())).trailing_zeros() as usize % LANES
+    }
+}
+
 impl<S: Simd> Lanes<u32, S> {
     /// `first`, `first + 1`, and so on.
     #[cfg_attr(not(debug_assertions), inline(always))]
