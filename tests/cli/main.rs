@@ -1,6 +1,7 @@
 //! The program, run as a user runs it.
 #![cfg(feature = "cli")]
 
+mod bench;
 mod collide;
 mod combine;
 #[path = "../common/mod.rs"]

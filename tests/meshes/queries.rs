@@ -92,3 +92,28 @@ fn no_ray_slips_out_through_an_edge_or_a_vertex() {
         }
     });
 }
+
+#[test]
+fn tangles_of_long_and_of_tiny_triangles_equal_a_plain_loop() {
+    for_seeds(4, |random| {
+        let any_triangle = |number: i32| {
+            let size = if number % 2 == 0 { 1.0 } else { 0.99_f64.powi(number / 2) };
+            let center = point::<3>(random, 0.0, size);
+            [(); 3].map(|()| sub(center, point(random, -size, size)))
+        };
+        let soup: Vec<_> = (0..2200).map(any_triangle).collect();
+        let mesh = mesh(&soup);
+        for _ in 0..100 {
+            let size = 0.5_f64.powi(random.random_range(-2..14));
+            let (p, direction) = (point(random, -size, size), point(random, -1.0, 1.0));
+            let expected = soup.iter().map(|&it| distance(it, p)).fold(f64::INFINITY, f64::min);
+            // Corners within a millionth of the mesh's size may have been joined.
+            assert!((mesh.nearest(p).unwrap().unwrap().distance - expected).abs() < 1e-5);
+            let ray = Ray::new(p, direction);
+            let expected = soup.iter().filter_map(|&it| hit(it, &ray)).fold(1e9, f64::min);
+            assert!(
+                (mesh.first_hit(&ray).unwrap().map_or(1e9, |hit| hit.t) - expected).abs() < 1e-4
+            );
+        }
+    });
+}

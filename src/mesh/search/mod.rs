@@ -121,6 +121,9 @@ impl Index {
     /// Runs the searches in up to [`WAVE`] slots to their ends.
     fn advance<K: Seeker>(&self, slots: &mut [Slot<K>]) {
         let tree = self.search_tree();
+        if tree.leaves.is_empty() {
+            return;
+        }
         vectorized!(simd => {
             let [mut at_nodes, mut at_leaves, mut to_test, mut to_pop] = [Queue::EMPTY; 4];
             for (number, slot) in slots.iter_mut().enumerate() {

@@ -1,3 +1,4 @@
+mod bench;
 mod build;
 mod collide;
 mod combine;
@@ -22,6 +23,8 @@ pub enum Command {
     Collide(collide::Collide),
     /// Find each point's nearest neighbors, or all pairs within a distance
     Neighbors(neighbors::Neighbors),
+    /// Time the main jobs on this machine, and on your own data
+    Bench(bench::Bench),
 }
 
 impl Command {
@@ -33,6 +36,7 @@ impl Command {
             Self::Combine(combine) => combine.run(),
             Self::Collide(collide) => collide.run(),
             Self::Neighbors(neighbors) => neighbors.run(),
+            Self::Bench(bench) => bench.run(),
         }
     }
 }
