@@ -59,3 +59,28 @@ pub fn flat_rays(rays: &[Ray<f32, 3>]) -> Vec<[f32; 6]> {
         .map(|ray| std::array::from_fn(|i| [ray.origin, ray.direction][i / 3][i % 3]))
         .collect()
 }
+
+/// The kinds of [`structured`] points, which nothing was tuned to.
+pub const STRUCTURES: [&str; 4] = ["filaments", "shell", "lattice", "plate"];
+
+/// Points of one of the [`STRUCTURES`], in random order. Each keeps its kind if z is dropped.
+pub fn structured(kind: &str, count: usize, seed: u64) -> Vec<[f32; 3]> {
+    let (mut random, ends) = (Random::seed_from_u64(seed), uniform(64, 9));
+    let side = (count as f64).cbrt().ceil() as usize;
+    let point = |(number, noise): (usize, [f32; 3])| match kind {
+        "filaments" => {
+            let (from, to, t) =
+                (ends[number % 64], ends[(number + 1) % 64], random.random::<f32>());
+            [0, 1, 2].map(|axis| from[axis] + t * (to[axis] - from[axis]) + 1e-3 * noise[axis])
+        }
+        "shell" => direction(&mut random).map(|x| 0.5 + 0.4 * x),
+        "lattice" => {
+            [1, side, side * side].map(|stride| (number / stride % side) as f32 / side as f32)
+        }
+        _ => [noise[0], 0.3 * noise[0] + 0.2 + 1e-3 * noise[1], noise[2]],
+    };
+    let mut points: Vec<_> =
+        uniform(count, seed + 100).into_iter().enumerate().map(point).collect();
+    points.shuffle(&mut random);
+    points
+}

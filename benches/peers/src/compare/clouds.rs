@@ -21,12 +21,16 @@ pub fn read(name: &str) -> Vec<[f64; 3]> {
     npyz::NpyFile::new(&bytes[..]).unwrap().into_vec().unwrap().as_chunks().0.to_vec()
 }
 
-pub const NAMES: [&str; 13] = [
+pub const NAMES: [&str; 17] = [
     "uniform 10k",
     "uniform 1M",
     "uniform 10M",
     "plummer 10k",
     "plummer 1M",
+    "filaments 300k",
+    "shell 300k",
+    "lattice 300k",
+    "plate 300k",
     "aerial_lambert93",
     "lone-star",
     "small_gicp_source",
@@ -47,8 +51,12 @@ impl<T: Real> Cloud<T> {
         let (points, queries) = match name.split_once(' ') {
             Some((kind, size)) => {
                 let count = size.replace('k', "000").replace('M', "000000").parse().unwrap();
-                let sample = if kind == "uniform" { inputs::uniform } else { inputs::plummer };
-                (widened(sample(count, 1)), widened(sample(count, 2)))
+                let sample = |seed| match kind {
+                    "uniform" => inputs::uniform(count, seed),
+                    "plummer" => inputs::plummer(count, seed),
+                    _ => inputs::structured(kind, count, seed),
+                };
+                (widened(sample(1)), widened(sample(2)))
             }
             None => {
                 let points = read(name);

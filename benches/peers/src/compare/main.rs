@@ -14,6 +14,7 @@ mod inputs;
 mod meshes;
 mod points;
 mod regions;
+#[path = "../../../common/report.rs"]
 mod report;
 mod scenes;
 mod simulation;
