@@ -2,6 +2,7 @@
 
 use crate::{Aabb, Error, Real, Result};
 use rayon::prelude::*;
+use std::cell::Cell;
 use std::ops::Index;
 
 /// The default limit on a result's size.
@@ -64,6 +65,11 @@ impl<T> Rows<T> {
     pub fn offsets(&self) -> &[usize] {
         &self.offsets
     }
+
+    /// The offsets and the items, without a copy.
+    pub fn into_arrays(self) -> (Vec<usize>, Vec<T>) {
+        (self.offsets, self.items)
+    }
 }
 
 impl<T: bytemuck::Pod + Send + Sync> Rows<T> {
@@ -101,9 +107,40 @@ impl<T> Index<usize> for Rows<T> {
     }
 }
 
+thread_local! {
+    static SERIAL: Cell<bool> = const { Cell::new(false) };
+}
+
+/// Runs `work`, and keeps its tree builds and batches on this thread, clear of any rayon pool.
+/// For small jobs, that is cheaper than entering a pool of one's own.
+///
+/// ```
+/// # use zoctree::{Grid, Octree, Sphere};
+/// let (ball, grid) = (Sphere::new([0.5; 3], 0.4), Grid::new([0.0; 3], 1.0, 9)?);
+/// let alone = zoctree::serially(|| Octree::build(&ball, grid))?;
+/// # assert!(rayon::ThreadPoolBuilder::new().build_global().is_ok(), "no pool was started");
+/// assert_eq!(alone, Octree::build(&ball, grid)?);
+/// # Ok::<(), zoctree::Error>(())
+/// ```
+pub fn serially<R>(work: impl FnOnce() -> R) -> R {
+    struct Restore(bool);
+    impl Drop for Restore {
+        fn drop(&mut self) {
+            SERIAL.set(self.0);
+        }
+    }
+    let _restore = Restore(SERIAL.replace(true));
+    work()
+}
+
+/// The number of threads that work may be shared among.
+pub(crate) fn threads() -> usize {
+    if SERIAL.get() { 1 } else { rayon::current_num_threads() }
+}
+
 /// Whether `jobs` pieces of work, each of some tens of microseconds, repay waking the pool.
 pub(crate) fn worth_threads(jobs: usize) -> bool {
-    jobs >= 4 && rayon::current_num_threads() > 1
+    jobs >= 4 && threads() > 1
 }
 
 /// Runs every job and returns the results in order.
@@ -139,11 +176,7 @@ pub(crate) fn make_room<T: bytemuck::Pod>(values: &mut Vec<T>, len: usize) {
 /// The size of the pieces that `len` cheap items are shared out in: all of them if threads would
 /// not pay, and never so small that the number of pieces grows with `len`.
 pub(crate) fn piece_size(len: usize) -> usize {
-    if worth_threads(len >> 13) {
-        len.div_ceil(4 * rayon::current_num_threads())
-    } else {
-        len.max(1)
-    }
+    if worth_threads(len >> 13) { len.div_ceil(4 * threads()) } else { len.max(1) }
 }
 
 /// A cheap function of each item.
@@ -151,7 +184,10 @@ pub(crate) fn map_items<I: Sync, R: Send>(
     items: &[I],
     map: impl Fn(&I) -> R + Sync + Send,
 ) -> Vec<R> {
-    items.par_iter().with_min_len(piece_size(items.len())).map(map).collect()
+    match piece_size(items.len()) {
+        piece if piece < items.len() => items.par_iter().with_min_len(piece).map(map).collect(),
+        _ => items.iter().map(map).collect(),
+    }
 }
 
 /// Leaves one answer for each query in `answers`. `answer` takes `grain` queries at a time, with

@@ -44,7 +44,7 @@ mod sets;
 mod shape;
 mod simd;
 
-pub use batch::Rows;
+pub use batch::{Rows, serially};
 pub use bodies::{Body, BodyHit, BoxTree, PairOptions};
 pub use error::{Error, Fault, Item, Result};
 pub use geometry::{Aabb, Cell, Connectivity, Grid, PeriodicBox, Pose, Ray, Real, Sphere, State};

@@ -166,6 +166,13 @@ impl<T: Real, const D: usize> Arena<T, D> {
         per_axis!(|axis| self.columns[axis * (self.len + LEAF) + position])
     }
 
+    /// The value of each position, in the caller's order.
+    pub fn by_index<V>(&self, value: impl Fn(usize) -> V) -> Vec<V> {
+        let mut positions = vec![0; self.len];
+        (0..self.len).for_each(|position| positions[self.order[position] as usize] = position);
+        positions.into_iter().map(value).collect()
+    }
+
     /// The bytes on the heap, without the space kept for rebuilds.
     pub fn heap_bytes(&self) -> usize {
         self.nodes.capacity() * size_of::<Node<T, D>>()

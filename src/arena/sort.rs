@@ -198,8 +198,7 @@ fn scatter_in_parallel(
     bucket: impl Fn(&Item) -> usize + Sync + Copy,
     starts: &mut [u32],
 ) {
-    let (buckets, piece) =
-        (starts.len() - 1, from.len().div_ceil(rayon::current_num_threads().max(4)));
+    let (buckets, piece) = (starts.len() - 1, from.len().div_ceil(crate::batch::threads().max(4)));
     let counts = map_jobs(from.chunks(piece).collect(), |items| {
         let mut counts = vec![0_u32; buckets];
         items.iter().for_each(|item| counts[bucket(item)] += 1);

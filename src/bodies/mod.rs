@@ -13,8 +13,8 @@ pub use search::BodyHit;
 use crate::arena::Arena;
 use crate::batch::{hull_of, map_jobs, resize};
 use crate::simd::vectorized;
-use crate::{Aabb, Real, Result};
-use body::Bodies;
+use crate::{Aabb, Real, Result, Sphere};
+use body::{Bodies, Rounded};
 use prefetch_index::prefetch_index;
 use std::fmt;
 
@@ -40,7 +40,7 @@ pub struct BoxTree<T, const D: usize> {
 }
 
 impl<T: Real, const D: usize> BoxTree<T, D> {
-    /// The tree of [`Aabb`]s, [`Sphere`](crate::Sphere)s or points, which it copies.
+    /// The tree of [`Aabb`]s, [`Sphere`]s or points, which it copies.
     ///
     /// # Errors
     /// A box is inverted, a radius is negative, or a value is not finite or out of range.
@@ -76,6 +76,17 @@ impl<T: Real, const D: usize> BoxTree<T, D> {
     /// The indices of the bodies in the tree's order, in which neighbors are close.
     pub fn order(&self) -> &[u32] {
         &self.arena.indices()[..self.len()]
+    }
+
+    /// A copy of the bodies, by index, unless they are spheres.
+    pub fn boxes(&self) -> Option<Vec<Aabb<T, D>>> {
+        (!self.spheres).then(|| self.arena.by_index(|position| self.bodies().get(position).core))
+    }
+
+    /// A copy of the bodies, by index, if they are spheres.
+    pub fn spheres(&self) -> Option<Vec<Sphere<T, D>>> {
+        let sphere = |body: Rounded<T, D>| Sphere::new(body.core.min, body.radius);
+        self.spheres.then(|| self.arena.by_index(|position| sphere(self.bodies().get(position))))
     }
 
     /// The bytes that the tree takes on the heap, apart from space kept for updates.

@@ -114,6 +114,19 @@ impl<T: Real, const D: usize> PointTree<T, D> {
         self.tiling.map(|tiling| tiling.cell)
     }
 
+    /// A copy of the points, by index. Those that were given outside a periodic box may be off by
+    /// the rounding of their wrapped place.
+    pub fn points(&self) -> Vec<[T; D]> {
+        let mut points = self.arena.by_index(|position| self.arena.point(position));
+        if let Some(cell) = self.periodic_box() {
+            for (point, &wrap) in points.iter_mut().zip(&self.wraps) {
+                let offset = cell.offset(wrap);
+                *point = std::array::from_fn(|axis| T::from_f64(point[axis].into() + offset[axis]));
+            }
+        }
+        points
+    }
+
     /// The indices of the points in Morton order, down to runs of at most 32 close points.
     pub fn order(&self) -> &[u32] {
         &self.arena.indices()[..self.len()]

@@ -1,7 +1,7 @@
 use super::node::SPLIT;
 use super::tiers::Tiers;
 use super::{BuildOptions, Node, Region};
-use crate::batch::{answer_chunks, collect};
+use crate::batch::{answer_chunks, collect, threads};
 use crate::geometry::morton;
 use crate::geometry::real::check_points;
 use crate::geometry::vector::widen;
@@ -28,7 +28,11 @@ impl<const D: usize> Region<D> {
                 })
             })
         })?;
-        keys.par_sort_unstable();
+        if threads() > 1 {
+            keys.par_sort_unstable()
+        } else {
+            keys.sort_unstable()
+        }
         keys.truncate(keys.partition_point(|&key| key != OUTSIDE));
 
         // From the last tier up, each run of keys that differ only in six bits is a node.

@@ -109,11 +109,7 @@ impl<'a, const D: usize> Source<'a, D> {
             let options = BuildOptions { max_nodes, progress: Some(progress) };
             let tree = match self.model {
                 Model::Scene(scene) => Tree::Solid(Solid::build_with(scene, grid, &options)?),
-                Model::Points(points) => Tree::Cells(Region::from_points(&points, grid)?),
-                Model::Tree(tree) if tree.grid().bounds() != grid.bounds() => {
-                    Tree::Cells(Region::build_with(&tree, grid, &options)?)
-                }
-                Model::Tree(tree) | Model::UnplacedTree(tree) => Tree::Cells(tree.placed(grid)?),
+                model => Tree::Cells(model.into_region(grid, &options)?),
             };
             let fits = tree.region().nodes().len() <= max_nodes;
             fits.then_some(tree).ok_or(Error::TooManyNodes { limit: max_nodes })

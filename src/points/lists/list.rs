@@ -80,6 +80,21 @@ impl<T: Real, const D: usize> NeighborList<T, D> {
         Rows::concatenate(self.len(), |i| self.indices(i))
     }
 
+    /// The distances, laid out as [`to_rows`](Self::to_rows) lays out the indices.
+    pub fn to_distance_rows(&self) -> Rows<T> {
+        Rows::concatenate(self.len(), |i| self.distances(i))
+    }
+
+    /// The vectors, likewise.
+    pub fn to_vector_rows(&self) -> Rows<[T; D]> {
+        Rows::concatenate(self.len(), |i| self.vectors(i))
+    }
+
+    /// The shifts, likewise.
+    pub fn to_shift_rows(&self) -> Rows<[i32; D]> {
+        Rows::concatenate(self.len(), |i| self.shifts(i))
+    }
+
     /// Every entry as `[i, j]`, in the order of storage. In a half list, `i <= j`.
     pub fn index_pairs(&self) -> Vec<[u32; 2]> {
         let mut pairs = bytemuck::zeroed_vec(self.pair_count());

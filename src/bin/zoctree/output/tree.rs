@@ -9,8 +9,8 @@ use crate::report::Report;
 use crate::source::{Source, Tree};
 use anyhow::{Result, ensure};
 use std::path::{Path, PathBuf};
-use zoctree::io::{self, Format, Role};
-use zoctree::{DfFormat, Grid};
+use zoctree::Grid;
+use zoctree::io::{Format, Role};
 
 #[derive(clap::Args)]
 pub struct TreeOutputs {
@@ -88,9 +88,6 @@ impl TreeOutputs {
             batch.add(path, |file| {
                 progress::show("writing", |progress| {
                     match format {
-                        Format::Zoct => region.write_zoct(file)?,
-                        Format::Vtu => io::write_vtu(region, &[], file)?,
-                        Format::PackedDf => region.write_df(file, DfFormat::Packed)?,
                         Format::Png => picture.write_png(region, file, progress)?,
                         Format::Svg => {
                             let depth = picture.write_svg(region, file)?;
