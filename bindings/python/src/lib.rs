@@ -1,7 +1,7 @@
 //! The native module of the `zoctree` Python package. Doc comments here are its docstrings, and
 //! `zoctree/_native.pyi` gives the types.
 
-#![forbid(unsafe_code)]
+#![deny(unsafe_code)]
 #![allow(clippy::too_many_arguments, reason = "they are Python's keyword arguments")]
 
 mod bodies;
@@ -11,6 +11,8 @@ mod input;
 mod leaves;
 mod mesh;
 mod output;
+#[cfg(target_os = "linux")]
+mod pages;
 mod points;
 mod region;
 mod scene;
