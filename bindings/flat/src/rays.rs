@@ -1,15 +1,11 @@
 //! Queries that come as two tables, and that the library takes as one list.
 
-use crate::array::Item;
 use crate::error::invalid;
 use crate::table::{Number, Row, narrow};
-use crate::threads::{tabulate, tabulate_jobs};
-use crate::{Array, Result, Table};
+use crate::threads::{tabulate, try_each};
+use crate::{Result, Table};
 use std::borrow::Cow;
 use zoctree::Ray;
-
-/// Rays that are assembled at a time by [`Rays::cast_in_runs`].
-const RUN: usize = 2048;
 
 /// Rays. One origin, or one direction, may serve them all.
 #[derive(Clone, Copy, Debug)]
@@ -22,36 +18,37 @@ pub struct Rays<'a> {
     pub max_t: f64,
 }
 
-/// An answer for each ray.
-pub(crate) struct Runs<A>(Vec<Vec<A>>);
-
 impl<'a> Rays<'a> {
+    /// As many as stay in cache.
+    pub(crate) const RUN: usize = 2048;
+
     pub(crate) fn len(&self) -> usize {
-        self.origins.len().max(self.directions.len())
+        paired_len(self.origins, self.directions)
     }
 
     pub(crate) fn assemble<T: Number, const D: usize>(&self) -> Result<Vec<Ray<T, D>>> {
-        let ends = self.ends()?;
-        Ok(tabulate(ends.len, |at| self.ray(ends.get(at))))
+        Ok(self.ends()?.collect(|ends| self.ray(ends)))
     }
 
-    /// For a `cast` so quick that a copy of all the rays would show: a run of them stays in cache.
-    pub(crate) fn cast_in_runs<A: Send, const D: usize>(
+    /// Calls `cast` on each run of the rays, with that run's place for answers. This is for a cast
+    /// so quick that a copy of all the rays would show.
+    pub(crate) fn cast_in_runs<P: Send, const D: usize>(
         &self,
-        cast: impl Fn(&[Ray<f64, D>]) -> zoctree::Result<Vec<A>> + Sync,
-    ) -> Result<Runs<A>> {
+        places: impl Iterator<Item = P>,
+        cast: impl Fn(&[Ray<f64, D>], P) -> zoctree::Result<()> + Sync,
+    ) -> Result<()> {
         let ends = self.ends()?;
-        let runs = tabulate_jobs(ends.len.div_ceil(RUN), 1, |run| {
-            let places = run * RUN..ends.len.min((run + 1) * RUN);
-            let rays = Vec::from_iter(places.map(|at| self.ray(ends.get(at))));
-            zoctree::serially(|| cast(&rays)).map_err(|mut error| {
+        let runs = (0..).step_by(Self::RUN).zip(places).collect();
+        Ok(try_each(runs, |(first, place)| {
+            let run = first..ends.len.min(first + Self::RUN);
+            let rays = Vec::from_iter(run.map(ends.pair()).map(|ends| self.ray(ends)));
+            zoctree::serially(|| cast(&rays, place)).map_err(|mut error| {
                 if let zoctree::Error::Input { item, .. } = &mut error {
-                    item.index = item.index.map(|index| run * RUN + index);
+                    item.index = item.index.map(|index| first + index);
                 }
                 error
             })
-        });
-        Ok(Runs(runs.into_iter().collect::<zoctree::Result<_>>()?))
+        })?)
     }
 
     fn ends<T: Number, const D: usize>(&self) -> Result<Paired<'a, [T; D], [T; D]>> {
@@ -63,32 +60,35 @@ impl<'a> Rays<'a> {
     }
 }
 
-impl<A: Sync> Runs<A> {
-    /// One field of each answer.
-    pub fn field<V: Item + Send>(&self, field: impl Fn(&A) -> V + Sync) -> Array {
-        let len = self.0.iter().map(Vec::len).sum();
-        tabulate(len, |at| field(&self.0[at / RUN][at % RUN])).into()
-    }
-}
-
 /// The rows of two tables, side by side. A table of one row goes with every row of the other.
 pub(crate) struct Paired<'a, A: Row, B: Row> {
     first: Cow<'a, [A]>,
     second: Cow<'a, [B]>,
-    pub len: usize,
+    len: usize,
 }
 
 impl<'a, A: Row, B: Row> Paired<'a, A, B> {
     pub fn new(first: (&str, Table<'a>), second: (&str, Table<'a>)) -> Result<Self> {
-        let len = match (first.1.len(), second.1.len()) {
-            (1, len) | (len, 1) => len,
-            (a, b) if a == b => a,
-            (a, b) => return Err(invalid!("there are {a} {}, but {b} {}", first.0, second.0)),
-        };
+        let (a, b, len) = (first.1.len(), second.1.len(), paired_len(first.1, second.1));
+        if b != 1 && b != len {
+            return Err(invalid!("there are {a} {}, but {b} {}", first.0, second.0));
+        }
         Ok(Self { first: first.1.rows()?, second: second.1.rows()?, len })
     }
 
-    pub fn get(&self, at: usize) -> (A, B) {
-        (self.first[at.min(self.first.len() - 1)], self.second[at.min(self.second.len() - 1)])
+    /// A value for each pair of rows.
+    pub fn collect<V: Send>(&self, value: impl Fn((A, B)) -> V + Sync) -> Vec<V> {
+        let pair = self.pair();
+        tabulate(self.len, |at| value(pair(at)))
     }
+
+    fn pair(&self) -> impl Fn(usize) -> (A, B) + Sync {
+        let (first, second) = (&*self.first, &*self.second);
+        let steps = [first.len(), second.len()].map(|len| usize::from(len > 1));
+        move |at| (first[at * steps[0]], second[at * steps[1]])
+    }
+}
+
+fn paired_len(first: Table, second: Table) -> usize {
+    if first.len() == 1 { second.len() } else { first.len() }
 }

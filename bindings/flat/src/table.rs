@@ -116,7 +116,7 @@ impl Number for f32 {}
 impl Number for f64 {}
 
 /// An item that is nothing but numbers, which [`as_rows`] relies on.
-pub(crate) trait Row: Copy {
+pub(crate) trait Row: Copy + Sync {
     type Number: Number;
     const NAME: &str;
 }

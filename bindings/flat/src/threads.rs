@@ -73,18 +73,20 @@ pub(crate) fn on_pool<R: Send>(work: impl FnOnce() -> Result<R> + Send) -> Resul
 
 /// A cheap function of each number below `len`, in parallel if the caller is on the pool.
 pub(crate) fn tabulate<V: Send>(len: usize, value: impl Fn(usize) -> V + Sync + Send) -> Vec<V> {
-    tabulate_jobs(len, 1 << 13, value)
+    match rayon::current_thread_index() {
+        Some(_) => (0..len).into_par_iter().with_min_len(1 << 13).map(value).collect(),
+        None => (0..len).map(value).collect(),
+    }
 }
 
-/// [`tabulate`] for a function that repays a thread once it is called `grain` times.
-pub(crate) fn tabulate_jobs<V: Send>(
-    len: usize,
-    grain: usize,
-    value: impl Fn(usize) -> V + Sync + Send,
-) -> Vec<V> {
+/// Runs the jobs, in parallel if the caller is on the pool. The error is the first in their order.
+pub(crate) fn try_each<J: Send, E: Send>(
+    jobs: Vec<J>,
+    run: impl Fn(J) -> Result<(), E> + Sync,
+) -> Result<(), E> {
     match rayon::current_thread_index() {
-        Some(_) => (0..len).into_par_iter().with_min_len(grain).map(value).collect(),
-        None => (0..len).map(value).collect(),
+        Some(_) => jobs.into_par_iter().find_map_first(|job| run(job).err()).map_or(Ok(()), Err),
+        None => jobs.into_iter().try_for_each(run),
     }
 }
 

@@ -3,7 +3,7 @@
 use super::Region;
 use crate::kinds::{each, zip};
 use crate::rays::Paired;
-use crate::threads::{DEEP_SEARCH, SEARCH, run, tabulate};
+use crate::threads::{DEEP_SEARCH, SEARCH, run};
 use crate::{Array, Overlap, Pose, Result, Shape, State, Table};
 use zoctree::serially;
 
@@ -61,7 +61,7 @@ impl Region {
         run(spheres.len().max(motions.len()), SEARCH, || {
             each!(&self.0, region => {
                 let moves = Paired::new(("spheres", spheres), ("motions", motions))?;
-                let moves = tabulate(moves.len, |at| moves.get(at));
+                let moves = moves.collect(|pair| pair);
                 let found = region.sweep_sphere_batch::<f64>(&moves)?;
                 Ok([
                     Array::of_field(&found, f64::INFINITY, |contact| contact.t),

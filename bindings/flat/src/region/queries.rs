@@ -88,14 +88,7 @@ impl Region {
     /// For each ray, the parameter, the normal and the state of its first hit. The normal of a ray
     /// that starts inside is zero, and the state of a miss is empty.
     pub fn first_hit(&self, rays: Rays) -> Result<[Array; 3]> {
-        run(rays.len(), SEARCH, || {
-            each!(&self.0, region => {
-                let hits = rays.cast_in_runs(|rays| {
-                    Ok(region.first_hit_batch(rays)?.iter().map(brief).collect())
-                })?;
-                Ok([hits.field(|hit| hit.0), hits.field(|hit| hit.1), hits.field(|hit| hit.2)])
-            })
-        })
+        run(rays.len(), SEARCH, || each!(&self.0, region => first_hits(region, rays)))
     }
 
     /// For each ray, the parameters at which it enters and leaves the solid.
@@ -106,7 +99,17 @@ impl Region {
     }
 }
 
-/// What the bindings keep of a hit.
-fn brief<const D: usize>(hit: &Option<zoctree::Hit<D>>) -> (f64, [i8; D], State) {
-    hit.map_or((f64::INFINITY, [0; D], State::Empty), |hit| (hit.t, hit.normal, hit.state))
+fn first_hits<const D: usize>(region: &zoctree::Region<D>, rays: Rays) -> Result<[Array; 3]> {
+    let (len, run) = (rays.len(), Rays::RUN);
+    let (mut t, mut normals, mut states) = (vec![0.0; len], vec![[0; D]; len], vec![0; len]);
+    let places = t.chunks_mut(run).zip(normals.chunks_mut(run)).zip(states.chunks_mut(run));
+    rays.cast_in_runs(places, |rays, ((t, normals), states)| {
+        let miss = (f64::INFINITY, [0; D], State::Empty as u8);
+        for (at, hit) in region.first_hit_batch(rays)?.iter().enumerate() {
+            (t[at], normals[at], states[at]) =
+                hit.as_ref().map_or(miss, |hit| (hit.t, hit.normal, hit.state as u8));
+        }
+        Ok(())
+    })?;
+    Ok([t.into(), normals.into(), states.into()])
 }
