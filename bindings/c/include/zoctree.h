@@ -271,6 +271,10 @@ ZoctreeStatus zoctree_set_threads(size_t count);
 // The number of threads that a large job runs on.
 ZoctreeStatus zoctree_threads(size_t *count);
 
+// Keeps the library to the instructions that every CPU of its kind has. No result changes, but
+// calls are slower. This is for emulators, such as Valgrind 3.19, that lack some of AVX2.
+void zoctree_limit_simd_to_baseline(void);
+
 // Why this thread's last failed call failed. After a file is read or written, it holds instead a
 // line for each thing that was skipped, assumed or changed. It lasts until the thread's next call.
 const char *zoctree_message(void);

@@ -51,3 +51,10 @@ pub extern "C" fn zoctree_threads(count: Option<&mut MaybeUninit<usize>>) -> Zoc
         Ok(())
     })
 }
+
+/// Keeps the library to the instructions that every CPU of its kind has. No result changes, but
+/// calls are slower. This is for emulators, such as Valgrind 3.19, that lack some of AVX2.
+#[unsafe(no_mangle)]
+pub extern "C" fn zoctree_limit_simd_to_baseline() {
+    zoctree_flat::SimdLevel::Baseline.set_limit();
+}

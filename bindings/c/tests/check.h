@@ -42,6 +42,10 @@ static inline double* random_values(size_t count) {
   return values;
 }
 
+static inline void begin(void) {
+  if (getenv("UNDER_VALGRIND")) zoctree_limit_simd_to_baseline();
+}
+
 // Ends the pool's threads, so that all that they hold is freed.
 static inline int finish(void) { return zoctree_set_threads(0); }
 

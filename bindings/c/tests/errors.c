@@ -39,7 +39,7 @@ static void a_failure_changes_nothing(void) {
   ZoctreeNeighborList list = {0};
   ZoctreeNeighbor nearest;
   FAILS(ZOCTREE_INVALID, "point 1 has a value that is NaN or infinite",
-        zoctree_point_tree_new(TABLE(2, 0, 0, INFINITY, 0), &tree));
+        zoctree_point_tree_new(TABLE(2, 0, 0, NAN, 0), &tree));
   FAILS(ZOCTREE_INVALID, "not 4", zoctree_point_tree_new(TABLE(4, 0, 0, 0, 0), &tree));
   FAILS(ZOCTREE_INVALID, "larger than any memory",
         zoctree_point_tree_new(zoctree_f64(VECTOR(0), SIZE_MAX, 3), &tree));
@@ -118,6 +118,7 @@ static void a_forked_process_does_not_hang(void) {
 }
 
 int main(void) {
+  begin();
   CHECK(strchr(zoctree_version(), '.') && !*zoctree_message());
   null_pointers_are_named();
   a_failure_changes_nothing();

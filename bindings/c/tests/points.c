@@ -146,6 +146,7 @@ static void bodies_pair_meet_and_stop_rays(void) {
 }
 
 int main(void) {
+  begin();
   OK(zoctree_set_threads(2));
   single_and_batched_queries_equal_a_loop();
   floats_stay_floats();

@@ -253,6 +253,7 @@ static void files_come_back(void) {
 }
 
 int main(void) {
+  begin();
   shapes_have_their_volumes();
   scenes_join_and_move();
   regions_combine_and_change();

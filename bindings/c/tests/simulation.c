@@ -109,6 +109,7 @@ static void cells_and_points_fall_into_groups(void) {
 }
 
 int main(void) {
+  begin();
   a_mesh_adapts_and_carries_values();
   a_mesh_has_faces_neighbors_and_fractions();
   cells_and_points_fall_into_groups();

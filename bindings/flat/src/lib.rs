@@ -36,5 +36,5 @@ pub use table::{Table, Values};
 pub use threads::{set_threads, threads};
 pub use zoctree::io::{Cut, Picture, ReadOptions, Slice};
 pub use zoctree::{
-    Bounds, CellCounts, Connectivity, ListOptions, MeshReport, Neighbor, Overlap, State,
+    Bounds, CellCounts, Connectivity, ListOptions, MeshReport, Neighbor, Overlap, SimdLevel, State,
 };
