@@ -32,6 +32,8 @@ int main(int count, char** arguments) {
   ZoctreePointTree *tree, *small;
   ZoctreeShape* shape;
   ZoctreeRegion* ball;
+  ZoctreeBoxTree* grains;
+  OK(zoctree_box_tree_from_spheres(zoctree_f64(spheres[0], COUNT, 4), &grains));
   OK(zoctree_point_tree_new(stored, &tree));
   OK(zoctree_point_tree_new(zoctree_f64(points[0], 10000, 3), &small));
   OK(zoctree_shape_sphere(3, VECTOR(0.5, 0.5, 0.5), 0.4, &shape));
@@ -61,6 +63,8 @@ int main(int count, char** arguments) {
       OK(zoctree_region_classify_points(ball, asked, &a));
     } else if (!strcmp(job, "rays")) {
       OK(zoctree_region_first_hit_batch(ball, (ZoctreeRays){stored, asked, INFINITY}, &a, &b, &c));
+    } else if (!strcmp(job, "body_rays")) {
+      OK(zoctree_box_tree_first_hit_batch(grains, (ZoctreeRays){stored, asked, INFINITY}, &a, &b));
     } else {
       CHECK(!strcmp(job, "single"));
       for (int i = 0; i < COUNT; i++) OK(zoctree_point_tree_nearest(small, queries[i], &nearest));

@@ -72,6 +72,7 @@ def ask(program: "subprocess.Popen[str]", job: str) -> float:
 
 def overhead(options: argparse.Namespace) -> None:
     tree, spheres = zoctree.PointTree(POINTS), np.column_stack([POINTS, [RADIUS / 4] * COUNT])
+    grains = zoctree.BoxTree.from_spheres(spheres)
     ball = zoctree.Region.build(zoctree.Sphere([0.5] * 3, 0.4), zoctree.Grid([0] * 3, 1, 10))
     jobs: dict[str, tuple[str, Job]] = {
         "build": ("Build a point tree", lambda: zoctree.PointTree(POINTS)),
@@ -85,6 +86,7 @@ def overhead(options: argparse.Namespace) -> None:
         ),
         "classify": ("Classify points", lambda: ball.classify_points(QUERIES)),
         "rays": ("Cast rays at a region", lambda: ball.first_hit(POINTS, QUERIES)),
+        "body_rays": ("Cast rays at a box tree", lambda: grains.first_hit(POINTS, QUERIES)),
     }
     with tempfile.TemporaryDirectory() as folder, ExitStack() as stack:
         POINTS.tofile(Path(folder, "points"))

@@ -13,6 +13,7 @@ fn main() -> Result<(), Box<dyn Error>> {
     let spheres = Vec::from_iter(points.iter().map(|&center| Sphere::new(center, radius / 4.0)));
     let rays = Vec::from_iter(points.iter().zip(&queries).map(|(&from, &to)| Ray::new(from, to)));
     let (tree, small) = (PointTree::new(&points)?, PointTree::new(&points[..10_000])?);
+    let grains = BoxTree::new(&spheres)?;
     let ball = Octree::build(&Sphere::new([0.5; 3], 0.4), Grid::new([0.0; 3], 1.0, 10)?)?;
 
     for job in std::io::stdin().lines() {
@@ -26,6 +27,7 @@ fn main() -> Result<(), Box<dyn Error>> {
             "bodies" => discard(BoxTree::new(&spheres)?.overlapping_pairs()?),
             "classify" => discard(ball.classify_points(&queries)?),
             "rays" => discard(ball.first_hit_batch(&rays)?),
+            "body_rays" => discard(grains.first_hit_batch(&rays)?),
             "single" => queries.iter().try_for_each(|&query| small.nearest(query).map(discard))?,
             other => return Err(format!("there is no job `{other}`").into()),
         }
