@@ -14,7 +14,7 @@ type Vector = [f64; 3];
 
 // The total mass and the constant of gravity are 1.
 const STARS: usize = 20_000;
-const SOFTENING: f64 = 0.05;
+const SOFTENING: f64 = 0.1;
 const STEP: f64 = 0.02;
 const STEPS: usize = 200;
 

@@ -17,20 +17,10 @@ pub(crate) fn too_large(limit: u64) -> Error {
     }
 }
 
-/// Refuses rows of indices that would pass the default limit. `count` is asked only if `queries`
-/// rows of the `longest` possible could.
-pub(crate) fn check_rows(
-    queries: usize,
-    longest: usize,
-    count: impl FnOnce() -> Result<Vec<usize>>,
-) -> Result<()> {
-    let fits = |indices: u64| indices <= DEFAULT_MAX_BYTES / 4;
-    if fits((queries as u64).saturating_mul(longest as u64))
-        || fits(count()?.iter().map(|&count| count as u64).sum())
-    {
-        return Ok(());
-    }
-    Err(too_large(DEFAULT_MAX_BYTES))
+/// Checks each query. The error is that of the first bad one.
+pub(crate) fn check_each<Q>(queries: &[Q], check: impl Fn(&Q) -> Result<()>) -> Result<()> {
+    let mut numbered = queries.iter().enumerate();
+    numbered.try_for_each(|(index, query)| check(query).map_err(|error| error.at(index)))
 }
 
 /// A list for each query of a batch, stored flat.
@@ -259,8 +249,9 @@ pub(crate) fn collect_rows<Q: Sync, T: Send>(
         }
         Ok(part)
     });
-    let mut rows = Rows::default();
-    for part in parts.into_iter().collect::<Result<Vec<_>>>()? {
+    let (parts, mut rows) = (parts.into_iter().collect::<Result<Vec<_>>>()?, Rows::default());
+    rows.items.reserve_exact(parts.iter().map(|part| part.items.len()).sum());
+    for part in parts {
         let start = rows.items.len();
         rows.offsets.extend(part.offsets[1..].iter().map(|end| start + end));
         rows.items.extend(part.items);

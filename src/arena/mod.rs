@@ -15,6 +15,7 @@ mod keys;
 pub(crate) mod probe;
 pub(crate) mod select;
 mod sort;
+mod sorted;
 pub(crate) mod walk;
 
 use crate::geometry::vector::per_axis;

@@ -3,7 +3,7 @@
 pub(crate) mod body;
 mod overlap;
 mod pairs;
-pub(crate) mod search;
+mod search;
 mod sweep;
 
 pub use body::Body;
@@ -11,7 +11,7 @@ pub use pairs::PairOptions;
 pub use search::BodyHit;
 
 use crate::arena::Arena;
-use crate::batch::{hull_of, map_jobs, resize};
+use crate::batch::hull_of;
 use crate::simd::vectorized;
 use crate::{Aabb, Real, Result, Sphere};
 use body::{Bodies, Rounded};
@@ -94,11 +94,6 @@ impl<T: Real, const D: usize> BoxTree<T, D> {
         self.arena.heap_bytes()
     }
 
-    /// Whether queries gain from being sorted.
-    fn outgrows_cache(&self) -> bool {
-        self.heap_bytes() > 1 << 20
-    }
-
     #[inline(always)]
     fn bodies(&self) -> Bodies<'_, T, D> {
         Bodies::of(&self.arena, self.spheres)
@@ -134,50 +129,4 @@ fn checked_centers<T: Real, B: Body<T, D>, const D: usize>(bodies: &[B]) -> Resu
         }
         Ok(bounds)
     })
-}
-
-/// Runs `answer` on runs of `queries` in Morton order if `sort`, so that each finds in cache what the last
-/// one used. Returns each run's indices and answer.
-fn in_morton_order<Q: Sync, R: Send, T: Real, const D: usize>(
-    queries: &[Q],
-    sort: bool,
-    center: impl Fn(&Q) -> [T; D],
-    answer: impl Fn(&[u32]) -> R + Sync,
-) -> (Vec<u32>, Vec<R>) {
-    let order = if !sort || queries.len() < 1000 {
-        (0..queries.len() as u32).collect()
-    } else {
-        let (centers, mut sorted) =
-            (queries.iter().map(center).collect::<Vec<_>>(), Arena::default());
-        sorted.rebuild(&centers, &Aabb::around(&centers));
-        sorted.indices()[..queries.len()].to_vec()
-    };
-    let answers = map_jobs(order.chunks(RUN).collect(), answer);
-    (order, answers)
-}
-
-/// Queries in one job.
-const RUN: usize = 512;
-
-/// One answer for each query, found [`in_morton_order`].
-pub(crate) fn answer_sorted<Q: Sync, A: Copy + Send, T: Real, const D: usize>(
-    queries: &[Q],
-    sort: bool,
-    center: impl Fn(&Q) -> [T; D],
-    answer: impl Fn(&Q) -> Option<A> + Sync,
-) -> Vec<Option<A>> {
-    let (order, runs) = in_morton_order(queries, sort, center, |run| {
-        let answer = |(at, &query): (usize, &u32)| {
-            prefetch_index(queries, run.get(at + 4).map_or(0, |&ahead| ahead as usize));
-            answer(&queries[query as usize])
-        };
-        run.iter().enumerate().map(answer).collect::<Vec<_>>()
-    });
-    let mut answers = Vec::new();
-    resize(&mut answers, queries.len(), None);
-    order
-        .iter()
-        .zip(runs.iter().flatten())
-        .for_each(|(&query, &answer)| answers[query as usize] = answer);
-    answers
 }

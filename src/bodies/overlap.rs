@@ -1,16 +1,14 @@
 //! The bodies that meet a point, a box or a sphere.
 
 use super::body::{Bodies, Boxes, Rounded};
-use super::{Body, BoxTree, RUN, checked_centers, in_morton_order};
+use super::{Body, BoxTree, checked_centers};
 use crate::arena::Node;
 use crate::arena::select::{Indices, Sink, Volume};
-use crate::batch::{DEFAULT_MAX_BYTES, UNCOUNTED_BYTES, answer_plainly, check_rows, collect};
+use crate::batch::collect;
 use crate::geometry::periodic::Image;
 use crate::simd::vectorized;
 use crate::{Aabb, Real, Result, Rows};
 use fearless_simd::Simd;
-use prefetch_index::prefetch_index;
-use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 impl<T: Real, const D: usize> BoxTree<T, D> {
     /// The indices of the bodies that meet a point, box or sphere, in no particular order.
@@ -47,9 +45,7 @@ impl<T: Real, const D: usize> BoxTree<T, D> {
     /// As for [`meeting`](Self::meeting).
     pub fn count_meeting(&self, query: &impl Body<T, D>) -> Result<usize> {
         query.check()?;
-        let mut count = 0;
-        self.select(&self.query(query), &mut count);
-        Ok(count)
+        Ok(self.count(&self.query(query)))
     }
 
     /// [`meeting`](Self::meeting) for each query.
@@ -58,47 +54,12 @@ impl<T: Real, const D: usize> BoxTree<T, D> {
     /// As for [`meeting`](Self::meeting), or the result would pass 8 GiB.
     pub fn meeting_batch<B: Body<T, D>>(&self, queries: &[B]) -> Result<Rows<u32>> {
         checked_centers(queries)?;
-        if let Some(rows) = self.rows(queries, UNCOUNTED_BYTES / 2) {
-            return Ok(rows);
-        }
-        check_rows(queries.len(), self.len(), || {
-            answer_plainly(queries, RUN, |query| self.count_meeting(query))
-        })?;
-        Ok(self.rows(queries, DEFAULT_MAX_BYTES).expect("the rows were counted"))
-    }
-
-    /// `None` if the rows outgrow `max_bytes`.
-    fn rows<B: Body<T, D>>(&self, queries: &[B], max_bytes: u64) -> Option<Rows<u32>> {
-        let total = AtomicU64::new(0);
-        let (order, runs) = in_morton_order(
-            queries,
-            self.outgrows_cache(),
-            |query| query.rounded().core.center(),
-            |run| {
-                let (mut indices, mut ends) = (Vec::new(), Vec::with_capacity(run.len() + 1));
-                ends.push(0);
-                for (at, &query) in run.iter().enumerate() {
-                    if 4 * (total.load(Relaxed) + indices.len() as u64) > max_bytes {
-                        return None;
-                    }
-                    prefetch_index(queries, run.get(at + 4).map_or(0, |&ahead| ahead as usize));
-                    self.list(&self.query(&queries[query as usize]), &mut |run| {
-                        indices.extend_from_slice(run)
-                    });
-                    ends.push(indices.len());
-                }
-                total.fetch_add(indices.len() as u64, Relaxed);
-                Some((indices, ends))
+        self.arena.sorted(queries, |query| query.rounded().core.center()).rows(
+            |query, indices| {
+                self.list(&self.query(query), &mut |run| indices.extend_from_slice(run))
             },
-        );
-        let (runs, mut places) =
-            (runs.into_iter().collect::<Option<Vec<_>>>()?, vec![0; queries.len()]);
-        order.iter().zip(0_u32..).for_each(|(&query, place)| places[query as usize] = place);
-        Some(Rows::concatenate(queries.len(), |query| {
-            let ((indices, ends), row) =
-                (&runs[places[query] as usize / RUN], places[query] as usize % RUN);
-            &indices[ends[row]..ends[row + 1]]
-        }))
+            |query| self.count(&self.query(query)),
+        )
     }
 
     #[inline(always)]
@@ -110,6 +71,12 @@ impl<T: Real, const D: usize> BoxTree<T, D> {
             bounds: if round { body.padded_bounds() } else { body.core },
             round,
         }
+    }
+
+    fn count(&self, query: &Query<T, D>) -> usize {
+        let mut count = 0;
+        self.select(query, &mut count);
+        count
     }
 
     fn list(&self, query: &Query<T, D>, take: &mut dyn FnMut(&[u32])) {

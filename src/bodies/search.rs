@@ -1,10 +1,11 @@
 //! The nearest body, and the first on a ray.
 
+use super::BoxTree;
 use super::body::{Bodies, Boxes, Rounded};
-use super::{BoxTree, answer_sorted};
 use crate::arena::Node;
 use crate::arena::probe::Probe;
 use crate::arena::walk::Search;
+use crate::batch::check_each;
 use crate::geometry::periodic::Image;
 use crate::geometry::real::{check_points, check_values};
 use crate::geometry::vector::{dot, per_axis, sub, widen};
@@ -43,12 +44,7 @@ impl<T: Real, const D: usize> BoxTree<T, D> {
     /// A point is not finite or out of range.
     pub fn nearest_batch(&self, points: &[[T; D]]) -> Result<Vec<Option<Neighbor<T>>>> {
         check_points("query", 0, points)?;
-        Ok(answer_sorted(
-            points,
-            self.outgrows_cache(),
-            |point| *point,
-            |point| self.nearest_to(*point),
-        ))
+        Ok(self.arena.sorted(points, |point| *point).answers(|point| self.nearest_to(*point)))
     }
 
     /// The first body on `ray`. Ties go to the body that comes first in [`order`](Self::order).
@@ -99,16 +95,14 @@ impl<T: Real, const D: usize> BoxTree<T, D> {
         rays: &[Ray<T, D>],
         cast: impl Fn(&Ray<T, D>) -> Option<BodyHit<T>> + Sync,
     ) -> Result<Vec<Option<BodyHit<T>>>> {
-        rays.iter()
-            .enumerate()
-            .try_for_each(|(index, ray)| ray.validate().map_err(|error| error.at(index)))?;
+        check_each(rays, Ray::validate)?;
         // Rays that enter the bodies' bounds close together meet the same nodes.
         let bounds = self.arena.bounds();
         let entry = |ray: &Ray<T, D>| match ray.passage(&bounds) {
             Some(passage) if passage.enter > T::ZERO && !self.is_empty() => ray.at(passage.enter),
             _ => ray.origin,
         };
-        Ok(answer_sorted(rays, self.outgrows_cache(), entry, cast))
+        Ok(self.arena.sorted(rays, entry).answers(cast))
     }
 
     fn nearest_to(&self, point: [T; D]) -> Option<Neighbor<T>> {
@@ -194,7 +188,7 @@ struct Cast<'a, 't, T, S, const D: usize> {
 }
 
 /// A ray, ready to be tested against boxes.
-pub(crate) struct Slabs<T, const D: usize> {
+struct Slabs<T, const D: usize> {
     /// The reciprocals of the direction.
     rates: [T; D],
     /// The origin, a float wider on the axes that the ray runs across, so that a ray in a box's wall
@@ -204,7 +198,7 @@ pub(crate) struct Slabs<T, const D: usize> {
 
 impl<T: Real, const D: usize> Slabs<T, D> {
     #[inline(always)]
-    pub fn new(ray: &Ray<T, D>) -> Self {
+    fn new(ray: &Ray<T, D>) -> Self {
         let (rates, mut origin) =
             (per_axis!(|axis| T::from(1_u8) / ray.direction[axis]), Aabb::at(ray.origin));
         for axis in (0..D).filter(|&axis| rates[axis].abs() == T::INFINITY) {
@@ -216,7 +210,7 @@ impl<T: Real, const D: usize> Slabs<T, D> {
 
     /// The mask of a leaf's bodies whose bounds the ray may enter by `bound`.
     #[inline(always)]
-    pub fn met_in_leaf<S: Simd>(
+    fn met_in_leaf<S: Simd>(
         &self,
         simd: S,
         bodies: &Bodies<T, D>,
@@ -234,7 +228,7 @@ impl<T: Real, const D: usize> Slabs<T, D> {
     /// A little less than the `t` at which the ray enters each box, or infinity. The slack covers
     /// the rounding of reciprocals, and that of a distant sphere's own `t`.
     #[inline(always)]
-    pub fn entries<S: Simd>(&self, Boxes(low, high): Boxes<T, S, D>) -> Lanes<T, S> {
+    fn entries<S: Simd>(&self, Boxes(low, high): Boxes<T, S, D>) -> Lanes<T, S> {
         let (mut enter, mut exit) = (low[0].all(T::ZERO), low[0].all(T::INFINITY));
         for axis in 0..D {
             let rate = enter.all(self.rates[axis]);

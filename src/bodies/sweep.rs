@@ -122,26 +122,26 @@ impl<T: Real, const D: usize> Sweep<'_, T, D> {
         // then in cache, and large bodies never look at the many small ones.
         let (half, rows_mask) = (self.own && !image.shifted, low_bits(rows.len()) as u32);
         vectorized!(simd => {
-                    let count = self.find_near(simd, &reach, if half { rows.end } else { self.tree.len() }, near);
-                    let (near, met) = (&near.values::<u32>()[..count], met.room::<[u32; 2]>(count));
-                    let (own, others, mut kept) = (self.rows.bodies(), self.tree.bodies(), 0);
-                    let cores = [own.cores_at(simd, rows.start), own.cores_at(simd, rows.start + LANES)];
-                    // Seen from a body of the image, the rows are in the opposite one.
-                    let opposite = Image { offset: per_axis!(|axis| -image.offset[axis]), shifted: true, ..image };
-                    for &position in near {
-                        let body = others.get(position as usize);
-                        let mask = if plain {
-                            cores[0].0.overlapping(&body.core) | cores[1].0.overlapping(&body.core) << LANES
-                        } else {
-                            cores[0].within(simd, &body, self.margin, opposite) | cores[1].within(simd, &body, self.margin, opposite) << LANES
-                        };
-                        let not_after = if half { (position as usize + 1).saturating_sub(rows.start) } else { 0 };
-        let mask = mask & rows_mask & (u64::MAX << not_after) as u32;
-                        met[kept] = [position, mask];
-                        kept += usize::from(mask != 0);
-                    }
-                    &mut met[..kept]
-                })
+            let count = self.find_near(simd, &reach, if half { rows.end } else { self.tree.len() }, near);
+            let (near, met) = (&near.values::<u32>()[..count], met.room::<[u32; 2]>(count));
+            let (own, others, mut kept) = (self.rows.bodies(), self.tree.bodies(), 0);
+            let cores = [own.cores_at(simd, rows.start), own.cores_at(simd, rows.start + LANES)];
+            // Seen from a body of the image, the rows are in the opposite one.
+            let opposite = Image { offset: per_axis!(|axis| -image.offset[axis]), shifted: true, ..image };
+            for &position in near {
+                let body = others.get(position as usize);
+                let mask = if plain {
+                    cores[0].0.overlapping(&body.core) | cores[1].0.overlapping(&body.core) << LANES
+                } else {
+                    cores[0].within(simd, &body, self.margin, opposite) | cores[1].within(simd, &body, self.margin, opposite) << LANES
+                };
+                let not_after = if half { (position as usize + 1).saturating_sub(rows.start) } else { 0 };
+                let mask = mask & rows_mask & (u64::MAX << not_after) as u32;
+                met[kept] = [position, mask];
+                kept += usize::from(mask != 0);
+            }
+            &mut met[..kept]
+        })
     }
 
     /// Lists the positions, before `end`, of the bodies whose bounds meet `reach`.

@@ -4,7 +4,9 @@ use super::{Neighbor, PointTree};
 use crate::arena::Node;
 use crate::arena::probe::Probe;
 use crate::arena::select::{Indices, RUN, Sink, Volume};
-use crate::batch::{answer_plainly, check_rows, collect, collect_rows};
+use crate::batch::{
+    DEFAULT_MAX_BYTES, answer_plainly, check_each, collect, collect_rows, too_large,
+};
 use crate::geometry::periodic::Image;
 use crate::geometry::real::check_length;
 use crate::geometry::vector::{per_axis, reach, widen};
@@ -15,6 +17,7 @@ use fearless_simd::Simd;
 
 /// Queries in one job.
 const GRAIN: usize = 256;
+
 impl<T: Real, const D: usize> PointTree<T, D> {
     /// The indices of the points within `radius` of `query`, in no particular order.
     ///
@@ -68,7 +71,10 @@ impl<T: Real, const D: usize> PointTree<T, D> {
     /// # Errors
     /// The box is inverted, not finite or out of range.
     pub fn in_box(&self, query: &Aabb<T, D>) -> Result<Vec<u32>> {
-        collect(|indices| self.append_in_box(query, indices))
+        self.check_box(query)?;
+        let mut indices = Vec::new();
+        self.append_in_box(query, &mut indices);
+        Ok(indices)
     }
 
     /// Visits the indices of the points in `query`, and stores nothing.
@@ -97,8 +103,11 @@ impl<T: Real, const D: usize> PointTree<T, D> {
     /// # Errors
     /// As for [`in_box`](Self::in_box), or the result passes 8 GiB.
     pub fn in_box_batch(&self, queries: &[Aabb<T, D>]) -> Result<Rows<u32>> {
-        check_rows(queries.len(), self.most_matches(), || self.count_in_box_batch(queries))?;
-        collect_rows(queries, GRAIN, |query, indices| self.append_in_box(query, indices))
+        check_each(queries, |query| self.check_box(query))?;
+        self.arena.sorted(queries, Aabb::center).rows(
+            |query, indices| self.append_in_box(query, indices),
+            |query| self.count(query, query, T::ZERO),
+        )
     }
 
     /// [`count_in_box`](Self::count_in_box) for each box.
@@ -146,9 +155,14 @@ impl<T: Real, const D: usize> PointTree<T, D> {
     /// # Errors
     /// As for [`in_shape`](Self::in_shape), or the result passes 8 GiB.
     pub fn in_shape_batch(&self, shapes: &[impl Shape<D>]) -> Result<Rows<u32>> {
-        check_rows(shapes.len(), self.most_matches(), || {
-            answer_plainly(shapes, 16, |shape| self.count_in_shape(shape))
-        })?;
+        // Only when the rows could be too many are they counted first.
+        let longest = if self.tiling.is_some() { u64::MAX } else { self.len() as u64 };
+        if longest.saturating_mul(4 * shapes.len() as u64) > DEFAULT_MAX_BYTES {
+            let counts = answer_plainly(shapes, 16, |shape| self.count_in_shape(shape))?;
+            if counts.iter().map(|&count| 4 * count as u64).sum::<u64>() > DEFAULT_MAX_BYTES {
+                return Err(too_large(DEFAULT_MAX_BYTES));
+            }
+        }
         collect_rows(shapes, 16, |shape, indices| self.append_in_shape(shape, indices))
     }
 
@@ -157,11 +171,6 @@ impl<T: Real, const D: usize> PointTree<T, D> {
         check_length("query", radius)?;
         self.check_images("radius", radius)?;
         Ok(Ball { center: self.place(query)?, limit: radius.squared_limit() })
-    }
-
-    /// No query matches more points, or images of them, than this.
-    fn most_matches(&self) -> usize {
-        if self.tiling.is_some() { usize::MAX } else { self.len() }
     }
 
     fn check_box(&self, query: &Aabb<T, D>) -> Result<()> {
@@ -182,10 +191,8 @@ impl<T: Real, const D: usize> PointTree<T, D> {
         self.check_box(&bounds).map(|()| bounds)
     }
 
-    fn append_in_box(&self, query: &Aabb<T, D>, indices: &mut Vec<u32>) -> Result<()> {
-        self.check_box(query)?;
+    fn append_in_box(&self, query: &Aabb<T, D>, indices: &mut Vec<u32>) {
         self.list(query, query, T::ZERO, &mut |run| indices.extend_from_slice(run));
-        Ok(())
     }
 
     fn append_in_shape(&self, shape: &dyn Shape<D>, indices: &mut Vec<u32>) -> Result<()> {

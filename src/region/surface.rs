@@ -1,6 +1,6 @@
 use super::Region;
 use crate::{Cell, Error, Result, State};
-use std::collections::HashMap;
+use rustc_hash::FxHashMap;
 
 /// The most squares in a surface. With their vertices they take some 3 GB while it is made.
 const MAX_SQUARES: u64 = 1 << 25;
@@ -29,7 +29,8 @@ impl Region<3> {
                 });
             }
         }
-        let (mut vertices, mut triangles, mut numbers) = (Vec::new(), Vec::new(), HashMap::new());
+        let (mut vertices, mut triangles, mut numbers) =
+            (Vec::new(), Vec::new(), FxHashMap::default());
         for (cell, axis, upper) in faces {
             let (side, across) = (1 << (depth - cell.level), [(axis + 1) % 3, (axis + 2) % 3]);
             for (u, v) in (0..side).flat_map(|u| (0..side).map(move |v| (u, v))) {

@@ -27,7 +27,8 @@ property!(120, fn proximity_equals_a_loop_over_the_leaves(random) {
         assert_eq!(found.is_some(), min <= range && min.is_finite(), "{point:?}");
         let Some(Proximity { distance, point: nearest, direction }) = found else { continue };
         assert!(is_close(distance.min, min), "{point:?}: {distance:?}, not {min}");
-        assert!(is_close(distance.max, max) || (distance.max.is_infinite() && max > range), "{point:?}");
+        let reach = min.max(0.0) + 8.0 * region.grid().cell_size();
+        assert!(is_close(distance.max, max) || (distance.max.is_infinite() && max > reach - 1e-9), "{point:?}");
         assert!(is_close(direction.iter().map(|c| c * c).sum(), 1.0));
         assert!((0..D).all(|k| is_close(nearest[k] + min * direction[k], point[k])), "{point:?}");
         assert!(distance_to(&outer[0], nearest) < 1e-9);

@@ -5,7 +5,7 @@ use crate::io::error::quoted;
 use crate::io::{Error, Result};
 use crate::{Cell, Grid, LeafMesh, Region};
 use bytemuck::cast_slice;
-use std::collections::HashMap;
+use rustc_hash::FxHashMap;
 use std::io::{BufWriter, Write};
 
 /// VTK's cell types whose corners are in Morton order.
@@ -84,7 +84,7 @@ fn write_cells<const D: usize>(
 
 /// Each distinct corner, and the indices of each leaf's. Sharing them lets viewers hide inner faces.
 fn shared_corners<const D: usize>(grid: &Grid<D>, cells: &[Cell<D>]) -> (Vec<[f64; 3]>, Vec<i64>) {
-    let (mut indices, mut points, mut corners) = (HashMap::new(), Vec::new(), Vec::new());
+    let (mut indices, mut points, mut corners) = (FxHashMap::default(), Vec::new(), Vec::new());
     for cell in cells {
         let (lowest, height) = (cell.coordinates(), grid.depth() - cell.level());
         for corner in 0..1_u32 << D {

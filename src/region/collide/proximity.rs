@@ -15,7 +15,8 @@ use fearless_simd::{Simd, f64x8};
 pub struct Proximity<const D: usize> {
     /// The signed distance to the solid's surface. Inside it is negative: minus the penetration
     /// depth. `min` is measured to the surface of [`outer`](Region::outer), and `max` to that of
-    /// [`inner`](Region::inner); it is infinite if no full cell is in range.
+    /// [`inner`](Region::inner); it is infinite if no full cell is within 8 cells more, as at a
+    /// wall that is thinner than a cell.
     pub distance: Bounds,
     /// The nearest point on the surface of [`outer`](Region::outer), at `distance.min`.
     pub point: [f64; D],
@@ -52,7 +53,8 @@ impl<const D: usize> Region<D> {
             min
         } else {
             // The full cells lie just behind the partial ones, wherever the solid is thick enough.
-            let range = distance.max(range) + 8.0 * self.grid.cell_size();
+            // Looking farther would search all of a thin wall.
+            let range = min.max(0.0) + 8.0 * self.grid.cell_size();
             self.nearest_leaf(from, &[State::Full], range)
                 .map_or(f64::INFINITY, |nearest| nearest.0)
         };
