@@ -15,7 +15,6 @@ use crate::batch::hull_of;
 use crate::simd::vectorized;
 use crate::{Aabb, Real, Result, Sphere};
 use body::{Bodies, Rounded};
-use prefetch_index::prefetch_index;
 use std::fmt;
 
 /// Boxes or spheres, for overlapping pairs and for point, box, sphere and ray queries.

@@ -156,6 +156,24 @@ impl<const D: usize> Grid<D> {
         (per_axis!(|axis| self.index(axis, point[axis])), self.bounds().contains(point))
     }
 
+    /// [`locate`](Self::locate) in a third of the instructions, by scaling the grid to 2³² steps. The
+    /// last value says that the point is too near a wall for this to be trusted.
+    #[inline(always)]
+    pub(crate) fn estimate(&self, point: [f64; D]) -> ([u32; D], bool, bool) {
+        let steps_per_unit = 2_f64.powi(32) / self.side;
+        let rounding = 2.0 + 8.0 * f64::EPSILON * self.reach * steps_per_unit;
+        let margin =
+            (rounding * f64::from(self.resolution())).lesser(f64::from(u32::MAX / 2)) as u32;
+        let (mut beyond, mut clearance) = (0, u32::MAX);
+        let coordinates = per_axis!(|axis| {
+            let steps = ((point[axis] - self.origin[axis]) * steps_per_unit + ROUNDER).to_bits();
+            beyond |= steps ^ ROUNDER.to_bits();
+            clearance = clearance.min(((steps as u32) << self.depth).wrapping_add(margin));
+            steps as u32 >> 1 >> (31 - self.depth)
+        });
+        (coordinates, beyond >> 32 == 0, clearance <= 2 * margin + 1)
+    }
+
     /// The index on `axis` of the cell that holds `x`: -1, wrapped, below the grid, and the last
     /// cell above it. Scaling only finds the nearest wall; comparing with that wall is exact.
     #[inline(always)]
@@ -193,4 +211,31 @@ fn coverable<T: Real, const D: usize>(bounds: Aabb<T, D>) -> Result<Aabb<f64, D>
     require(!infinite, "input", Fault::Unbounded)?;
     bounds.validate()?;
     Ok(bounds)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use rand::prelude::*;
+
+    #[test]
+    fn an_estimate_that_is_trusted_is_the_cell() {
+        let (mut rng, mut trusted) = (rand::rngs::Xoshiro256PlusPlus::seed_from_u64(1), 0);
+        for _ in 0..3000 {
+            let origin = rng.random_range(-1.0..1.0) * 10_f64.powi(rng.random_range(-3..12));
+            let (side, depth) = (rng.random_range(0.1..10.0), rng.random_range(0..=31));
+            let Ok(grid) = Grid::new([origin, 0.0], side, depth) else { continue };
+            for _ in 0..100 {
+                let last = f64::from(grid.resolution());
+                let wall = [0.0, last, (rng.random_range(-0.2..1.2) * last).round()];
+                let off = rng.random_range(-1.0..1.0) * 0.5_f64.powi(rng.random_range(0..50));
+                let x = origin + (wall.choose(&mut rng).unwrap() + off) * grid.cell_size();
+                let point = [x, grid.cell_size() / 2.0];
+                let ((cell, inside, doubtful), exact) = (grid.estimate(point), grid.locate(point));
+                assert!(doubtful || inside.then_some(cell) == exact.1.then_some(exact.0));
+                trusted += usize::from(!doubtful);
+            }
+        }
+        assert!(trusted > 30_000);
+    }
 }

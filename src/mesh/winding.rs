@@ -1,7 +1,7 @@
 //! Whether a point is inside, by exact signs.
 //!
-//! The ray runs along +x. One that would meet an edge or a vertex is taken as moved by (0, ε, ε²),
-//! so it crosses exactly one of the triangles there.
+//! The ray runs along x, the shorter way out. One that would meet an edge or a vertex is taken as
+//! moved by (0, ε, ε²), so it crosses exactly one of the triangles there.
 
 use super::index::Index;
 use super::{Mesh, OPEN_BODY, Point, Triangle};
@@ -53,8 +53,8 @@ impl Index {
         counts: impl Fn(&Triangle) -> bool,
         mut visit: impl FnMut(&Triangle, i32),
     ) -> Option<Triangle> {
-        let mut on = None::<Triangle>;
-        self.along_ray(point, &mut |position| {
+        let (mut on, forward) = (None::<Triangle>, point[0] >= self.bounds.center()[0]);
+        self.along_ray(point, forward, &mut |position| {
             let triangle = &self.triangles[position];
             if !counts(triangle) {
                 return;
@@ -67,16 +67,18 @@ impl Index {
             if left == passes_left(b, c, point) && left == passes_left(c, a, point) {
                 let side = behind([a, b, c], point);
                 // A triangle that the ray sees as a point passes the test of its edges too.
-                if side != 0.0 && left == (side > 0.0) {
-                    visit(triangle, if left { 1 } else { -1 });
+                let leaves = left == forward;
+                if side != 0.0 && leaves == (side > 0.0) {
+                    visit(triangle, if leaves { 1 } else { -1 });
                 }
             }
         });
         on
     }
 
-    fn along_ray(&self, point: Point, mut visit: &mut dyn FnMut(usize)) {
-        let ray = Aabb::new(point, [f64::INFINITY, point[1], point[2]]);
+    fn along_ray(&self, point: Point, forward: bool, mut visit: &mut dyn FnMut(usize)) {
+        let end = if forward { f64::INFINITY } else { f64::NEG_INFINITY };
+        let ray = Aabb::at(point).hull(&Aabb::at([end, point[1], point[2]]));
         vectorized!(simd => self.for_each_near(simd, &ray, &mut visit));
     }
 }

@@ -10,13 +10,14 @@ use crate::batch::{answer_chunks, collect};
 use crate::geometry::morton;
 use crate::geometry::real::{check_points, check_values};
 use crate::geometry::vector::{per_axis, widen};
-use crate::simd::{Bits, vectorized};
+use crate::simd::{Bits, inlined, vectorized};
 use crate::{Real, Result, State};
 use fearless_simd::{prelude::*, u8x64};
 use prefetch_index::prefetch_index;
 
 /// Points handled together; their working arrays stay in the first-level cache.
-const BLOCK: usize = 512;
+pub(super) const BLOCK: usize = 512;
+const RUN: usize = 64;
 /// The table stays within the second-level cache.
 const MAX_TABLE_BITS: u32 = 18;
 
@@ -137,7 +138,7 @@ impl<const D: usize> Region<D> {
         Table { tier, codes, nodes }
     }
 
-    /// Returns whether all points are in the grid, and so need no other check.
+    /// Returns true only if all points are in the grid, and so need no other check.
     #[inline(always)]
     fn classify_block<S: Simd, T: Real>(
         &self,
@@ -149,26 +150,44 @@ impl<const D: usize> Region<D> {
     ) -> bool {
         let (grid, tiers, count) = (self.grid, self.tiers(), points.len().min(BLOCK));
         let (height, outside) = (tiers.height(table.tier), table.codes.len() as u32 - 1);
-        let mut all_inside = true;
-        for i in 0..count {
-            let (cell, inside) = grid.locate(widen(points[i]));
+        // Flags as wide as the coordinates vectorize with them.
+        let (mut strays, mut estimated) = (0, 0);
+        let mut place = inlined!(|i: usize, cell: [u32; D], inside: bool| {
             let slot = morton::encode_short(per_axis!(
                 |axis| (cell[axis] >> height) % (1 << (MAX_TABLE_BITS / D as u32))
             ));
             slots[i] = if inside { slot } else { outside };
-            all_inside &= inside;
+            strays |= u32::from(!inside);
             for axis in 0..D {
                 coordinates[axis][i] = cell[axis];
             }
-        }
-        // The lookups leave the memory bus idle, so they fetch the next block.
-        let (table_codes, line) = (&table.codes[..], 64 / size_of::<T>());
-        for start in (0..count).step_by(line) {
-            for axis in 0..D {
-                prefetch_index(points.as_flattened(), (BLOCK + start) * D + axis * line);
+        });
+        for (number, run) in points[..count].as_chunks::<RUN>().0.iter().enumerate() {
+            // The next block arrives during the arithmetic, if it is asked for a little at a time.
+            for line in 0..size_of_val(run) / 64 {
+                prefetch_index(run.as_flattened(), BLOCK * D + line * 64 / size_of::<T>());
             }
-            for i in start..start + line {
-                codes[i % BLOCK] = table_codes[slots[i % BLOCK] as usize];
+            let (start, mut doubts) = (number % (BLOCK / RUN) * RUN, 0);
+            for i in 0..RUN {
+                let (cell, inside, doubtful) = grid.estimate(widen(run[i]));
+                place(start + i, cell, inside);
+                doubts |= u32::from(doubtful);
+            }
+            // Points on walls come in crowds, so the rest of the block is located exactly too.
+            if doubts != 0 {
+                break;
+            }
+            estimated += RUN;
+        }
+        for i in estimated..count {
+            let (cell, inside) = grid.locate(widen(points[i]));
+            place(i, cell, inside);
+        }
+        let table_codes = &table.codes[..];
+        let runs = codes.as_chunks_mut::<RUN>().0.iter_mut().zip(slots.as_chunks::<RUN>().0);
+        for (codes, slots) in runs.take(count.div_ceil(RUN)) {
+            for i in 0..RUN {
+                codes[i] = table_codes[slots[i] as usize];
             }
         }
 
@@ -205,7 +224,7 @@ impl<const D: usize> Region<D> {
         for (state, &code) in states.iter_mut().zip(&*codes) {
             *state = state_of(code);
         }
-        all_inside
+        strays == 0
     }
 }
 

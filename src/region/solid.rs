@@ -1,12 +1,13 @@
 use super::build::{Context, Source};
 use super::node::SPLIT;
+use super::points::BLOCK;
 use super::tiers::Site;
 use super::{BuildOptions, Node, Region};
 use crate::batch::collect;
 use crate::geometry::vector::widen;
 use crate::simd::{Bits, vectorized};
 use crate::{Grid, Real, Result, Scene, Shape, State};
-use fearless_simd::Simd;
+use fearless_simd::{prelude::*, u8x64};
 
 /// A region with the shape it came from, for exact containment at nearly the speed of the region.
 ///
@@ -87,15 +88,18 @@ impl<const D: usize> Solid<D> {
         inside: &mut Vec<bool>,
     ) -> Result<()> {
         self.region.map_points(points, inside, |points, states, inside| {
-            vectorized!(_ => {
-                for ((answer, &point), &state) in inside.iter_mut().zip(points).zip(states) {
-                    *answer = self.in_doubt(widen(point), state);
+            let mut doubts = [0; BLOCK];
+            vectorized!(simd => {
+                let answers = inside.iter_mut().zip(&mut doubts);
+                for (((answer, doubt), &point), &state) in answers.zip(points).zip(states) {
+                    (*answer, *doubt) = (state == State::Full, self.in_doubt(widen(point), state).into());
+                }
+                for (run, doubts) in doubts.as_chunks().0.iter().enumerate() {
+                    for lane in Bits(!u8x64::simd_from(simd, *doubts).simd_eq(0).to_bitmask()) {
+                        inside[64 * run + lane] = self.shape.contains(widen(points[64 * run + lane]));
+                    }
                 }
             });
-            for ((answer, &point), &state) in inside.iter_mut().zip(points).zip(states) {
-                *answer =
-                    if *answer { self.shape.contains(widen(point)) } else { state == State::Full };
-            }
         })
     }
 
