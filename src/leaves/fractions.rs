@@ -4,6 +4,7 @@
 //! add up to twice the tolerance. Half of those count as solid.
 
 use super::{LeafMesh, Link};
+use crate::batch::threads;
 use crate::error::{Fault, require};
 use crate::geometry::morton::Brick;
 use crate::geometry::real::check_length;
@@ -102,8 +103,13 @@ impl<const D: usize> Gauge<'_, D> {
                 own.fill((states.full >> child & 1) as f64);
             }
         }
-        cut.into_par_iter()
-            .for_each(|(cell, link, steps, own)| self.subtree(cell, link, steps, own));
+        // One child may hold nearly all the work, so even a few are shared out.
+        let measure = |(cell, link, steps, own)| self.subtree(cell, link, steps, own);
+        if threads() > 1 {
+            cut.into_par_iter().for_each(measure);
+        } else {
+            cut.into_iter().for_each(measure);
+        }
     }
 
     fn leaf(&self, cell: Cell<D>, steps: Vec<Step>) -> Option<f64> {

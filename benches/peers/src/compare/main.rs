@@ -10,6 +10,7 @@ mod clouds;
 mod collision;
 mod gravity;
 #[path = "../../../common/inputs.rs"]
+#[allow(dead_code, reason = "other benchmarks use the rest")]
 mod inputs;
 mod meshes;
 mod points;
