@@ -44,7 +44,7 @@ pub use volume::vtu::{write_leaves_vtu, write_vtu};
 
 use crate::{Mesh, Region, Scene, Shape};
 use std::fs::{self, File};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use volume::{binvox, octomap};
 
 /// What a file describes.
@@ -76,6 +76,8 @@ pub struct Loaded {
     pub content: Content,
     /// The mesh of a mesh file. The content is then a scene of it alone.
     pub mesh: Option<Mesh>,
+    /// The other files that were read: the meshes that a scene names.
+    pub named_files: Vec<PathBuf>,
     /// What the reader skipped or assumed, as sentences for the user.
     pub notes: Vec<String>,
 }
@@ -130,8 +132,11 @@ pub fn read_points<const D: usize>(
 fn read_as(format: Format, path: &Path, options: &ReadOptions) -> Result<Loaded> {
     options.check()?;
     let (file, mut mesh, mut notes) = (File::open(path)?, None, Vec::new());
+    let mut named_files = Vec::new();
     let content = match format {
-        Format::Scene => scene::read(&text::read_all(file)?, path, options, &mut notes)?,
+        Format::Scene => {
+            scene::read(&text::read_all(file)?, path, options, &mut notes, &mut named_files)?
+        }
         Format::Zoct => zoct::read(file)?,
         Format::Df => df::read_text(&text::read_all(file)?, options)?,
         Format::PackedDf => df::read_packed(file, options)?,
@@ -161,7 +166,7 @@ fn read_as(format: Format, path: &Path, options: &ReadOptions) -> Result<Loaded>
         Some(wanted) if wanted != found => {
             Err(Error::new(format!("it is {found}D, but {wanted}D is needed")))
         }
-        _ => Ok(Loaded { content, mesh, notes }),
+        _ => Ok(Loaded { content, mesh, named_files, notes }),
     }
 }
 

@@ -7,6 +7,7 @@ mod combine;
 #[path = "../common/mod.rs"]
 mod common;
 mod files;
+mod manual;
 mod neighbors;
 
 use serde_json::{Value, json};
@@ -165,6 +166,7 @@ fn a_failure_names_its_cause_and_leaves_the_outputs_alone() {
         ("build ball.toml -o old.df -o a.svg", "--slice"),
         ("build ball.toml -o old.df -o a.png --slice z=7", "misses the grid"),
         ("build ball.toml -o old.df -o a.png --size 0x9", "16 to 8192"),
+        ("build ball.toml -o old.df -o a.png --size 8193x99", "16 to 8192"),
         ("build ball.toml -o old.df --cut", ".png"),
         ("build ball.toml -o old.df --depth 22", "limit of 21"),
         ("build ball.toml -o old.df --max-nodes 10", "--max-nodes"),

@@ -195,10 +195,8 @@ pub extern "C" fn zoctree_shape_read(
 ) -> ZoctreeStatus {
     guard(|| {
         required!(shape);
-        shape.write(Box::new(ZoctreeShape(noted(Shape::read(
-            path.path()?,
-            &read_options(flags)?,
-        )?))));
+        let (read, _named_files) = noted(Shape::read(path.path()?, &read_options(flags)?)?);
+        shape.write(Box::new(ZoctreeShape(read)));
         Ok(())
     })
 }

@@ -23,13 +23,20 @@ pub fn read_points(path: &Path, options: &ReadOptions) -> Result<Noted<Array>> {
 }
 
 pub(crate) fn read(path: &Path, options: &ReadOptions) -> Result<Noted<Dim<Model<2>, Model<3>>>> {
+    let loaded = load(path, options)?;
+    Ok((model_of(loaded.content), loaded.notes))
+}
+
+pub(crate) fn load(path: &Path, options: &ReadOptions) -> Result<io::Loaded> {
     check_readable(path)?;
-    let loaded = io::read(path, options)?;
-    let model = match loaded.content {
+    Ok(io::read(path, options)?)
+}
+
+pub(crate) fn model_of(content: Content) -> Dim<Model<2>, Model<3>> {
+    match content {
         Content::Plane(model) => Dim::Plane(model),
         Content::Space(model) => Dim::Space(model),
-    };
-    Ok((model, loaded.notes))
+    }
 }
 
 pub(crate) fn check_readable(path: &Path) -> Result<()> {

@@ -4,7 +4,7 @@ use crate::kinds::{Dim, each, in_dimensions, map, zip};
 use crate::table::vector;
 use crate::threads::on_pool;
 use crate::{Array, ReadOptions, Result, Table};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use zoctree::Shape as _;
 use zoctree::io::Model;
@@ -95,18 +95,18 @@ impl Shape {
         Ok(Self::of(in_dimensions!(dimensions, D => Scene::<D>::new())))
     }
 
-    /// The solid in a scene file, a mesh file or a stored tree.
-    pub fn read(path: &Path, options: &ReadOptions) -> Result<Noted<Self>> {
+    /// The solid in a scene file, a mesh file or a stored tree, and the other files that it names.
+    pub fn read(path: &Path, options: &ReadOptions) -> Result<Noted<(Self, Vec<PathBuf>)>> {
         on_pool(|| {
-            let (model, notes) = files::read(path, options)?;
-            let scene = map!(model, model => match model {
+            let loaded = files::load(path, options)?;
+            let scene = map!(files::model_of(loaded.content), model => match model {
                 Model::Scene(scene) => scene,
                 Model::Tree(tree) | Model::UnplacedTree(tree) => tree.into_scene(),
                 Model::Points(_) => {
                     return Err(invalid!("{}: it holds points, not a solid", path.display()));
                 }
             });
-            Ok((Self::of(scene), notes))
+            Ok(((Self::of(scene), loaded.named_files), loaded.notes))
         })
     }
 

@@ -35,14 +35,16 @@ impl Scene {
     /// The solid in a `.toml` scene, a mesh file or a stored tree.
     ///
     /// With `surface`, each mesh stands for its surface alone. A pickle of the scene holds the
-    /// file's path, not its content.
+    /// file's path, and loads only while the file and the meshes that it names are unchanged.
     #[staticmethod]
     #[pyo3(signature = (path, *, surface=false))]
     fn read(py: Python<'_>, path: PathBuf, surface: bool) -> PyResult<Bound<'_, Self>> {
         let mut options = ReadOptions::default();
         options.surface_only = surface;
-        let shape = warn(py, &path, released(py, || flat::Shape::read(&path, &options))?)?;
-        let step = ("read", std::path::absolute(path)?, surface).into_py_any(py)?;
+        let (shape, named) = warn(py, &path, released(py, || flat::Shape::read(&path, &options))?)?;
+        let files = [vec![path], named].concat();
+        let checksums = py.import("zoctree._pickling")?.call_method1("checksums", (files,))?;
+        let step = ("read", checksums, surface).into_py_any(py)?;
         Operand { shape, steps: vec![step] }.into_scene(py)
     }
 

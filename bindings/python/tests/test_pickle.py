@@ -56,6 +56,17 @@ def test_shapes_build_the_same_cells(repository):
         assert again(region) == Region.build(again(again(shape)), depth=5) == region
 
 
+@pytest.mark.parametrize("changed", ["scene.toml", "part.stl"])
+def test_a_scene_whose_files_have_changed_does_not_load(tmp_path, changed):
+    trimesh.creation.box().export(tmp_path / "part.stl")
+    (tmp_path / "scene.toml").write_text("[[shape]]\ntype = 'mesh'\nfile = 'part.stl'\n")
+    stored = pickle.dumps(Scene.read(tmp_path / "scene.toml"))
+    assert Region.build(pickle.loads(stored), depth=2).volume()[1] == 1
+    (tmp_path / changed).write_bytes((tmp_path / changed).read_bytes() + b"\n")
+    with pytest.raises(ValueError, match=f"{changed} has changed"):
+        pickle.loads(stored)
+
+
 def test_a_solid_keeps_the_shape_that_it_was_built_from(random):
     scene, hole = Scene([Sphere([0, 0], 1)]), Region.build(Aabb([0, 0], [1, 1]), depth=1)
     solid, points = Solid.build(scene.subtract(hole), depth=3), random.uniform(-1, 1, (500, 2))

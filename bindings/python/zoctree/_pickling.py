@@ -1,11 +1,28 @@
 """Makes again what the library has no stored form for."""
 
+import zlib
+from collections.abc import Iterable
+from pathlib import Path
 from typing import Any
 
 import numpy as np
 
 from ._native import Grid, LeafMesh, Scene
 from ._types import Bytes
+
+
+def checksums(files: Iterable[str | Path]) -> dict[str, int]:
+    """The checksum of each file, by its absolute path."""
+    paths = dict.fromkeys(Path(file).absolute() for file in files)
+    return {str(path): zlib.crc32(path.read_bytes()) for path in paths}
+
+
+def read_again(files: dict[str, int], surface: bool) -> Scene:
+    """The scene in the first file, if all of them are as they were."""
+    for path, checksum in checksums(files).items():
+        if checksum != files[path]:
+            raise ValueError(f"{path} has changed since this scene was read from it")
+    return Scene.read(next(iter(files)), surface=surface)
 
 
 def replay_scene(steps: list[tuple[Any, ...]]) -> Scene:
@@ -18,7 +35,7 @@ def replay_scene(steps: list[tuple[Any, ...]]) -> Scene:
             case "shape":
                 stack.append(arguments[0])
             case "read":
-                stack.append(Scene.read(arguments[0], surface=arguments[1]))
+                stack.append(read_again(*arguments))
             case "moved":
                 stack.append(stack.pop().moved(*arguments))
             case "join":

@@ -7,7 +7,7 @@ use super::{Content, Error, Model, ReadOptions, Result};
 use crate::{Pose, Scene, Shape};
 use fields::{Fields, Value};
 use shapes::{PLANE, SPACE, Space};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use toml::de::DeTable;
 
 /// What a scene needs to read the files that it names.
@@ -15,6 +15,7 @@ struct Files<'a> {
     folder: &'a Path,
     options: &'a ReadOptions,
     notes: &'a mut Vec<String>,
+    named: &'a mut Vec<PathBuf>,
 }
 
 pub(super) fn read(
@@ -22,13 +23,14 @@ pub(super) fn read(
     path: &Path,
     options: &ReadOptions,
     notes: &mut Vec<String>,
+    named: &mut Vec<PathBuf>,
 ) -> Result<Content> {
     let document = DeTable::parse(text).map_err(|error| syntax_error(text, &error))?;
     if document.get_ref().is_empty() {
         notes.push("it holds no shapes".to_owned());
     }
     let root = Fields::new(text, document.get_ref(), 0);
-    let files = &mut Files { folder: path.parent().unwrap_or(path), options, notes };
+    let files = &mut Files { folder: path.parent().unwrap_or(path), options, notes, named };
     match dimensions(document.get_ref()).unwrap_or(options.dimensions_of_nothing()) {
         2 => Ok(Content::Plane(Model::Scene(scene(root, &PLANE, files)?))),
         _ => Ok(Content::Space(Model::Scene(scene(root, &SPACE, files)?))),

@@ -60,7 +60,9 @@ fn torus(fields: &Fields, _: &mut Files) -> Result<Scene<3>> {
 fn mesh(fields: &Fields, files: &mut Files) -> Result<Scene<3>> {
     let value = fields.required("file")?;
     let name = value.string("the path of a mesh, in quotes")?;
-    let (raw, mut notes) = value.check(read_mesh(files.folder.join(name), files.options))?;
+    let path = files.folder.join(name);
+    let (raw, mut notes) = value.check(read_mesh(&path, files.options))?;
+    files.named.push(path);
     if raw.triangles.is_empty() && !raw.vertices.is_empty() {
         return Err(fields.error(format!("{} holds points, but no faces", quoted(name))));
     }
