@@ -104,7 +104,7 @@ thread_local! {
 /// Runs `work`, and keeps its tree builds and batches on this thread, clear of any rayon pool.
 /// For small jobs, that is cheaper than entering a pool of one's own.
 ///
-/// ```
+/// ```standalone_crate
 /// # use zoctree::{Grid, Octree, Sphere};
 /// let (ball, grid) = (Sphere::new([0.5; 3], 0.4), Grid::new([0.0; 3], 1.0, 9)?);
 /// let alone = zoctree::serially(|| Octree::build(&ball, grid))?;
