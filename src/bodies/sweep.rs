@@ -127,7 +127,7 @@ impl<T: Real, const D: usize> Sweep<'_, T, D> {
             let (own, others, mut kept) = (self.rows.bodies(), self.tree.bodies(), 0);
             let cores = [own.cores_at(simd, rows.start), own.cores_at(simd, rows.start + LANES)];
             // Seen from a body of the image, the rows are in the opposite one.
-            let opposite = Image { offset: per_axis!(|axis| -image.offset[axis]), shifted: true, ..image };
+            let opposite = Image { shifted: true, ..image.opposite() };
             for &position in near {
                 let body = others.get(position as usize);
                 let mask = if plain {

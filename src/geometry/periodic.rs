@@ -132,6 +132,16 @@ pub(crate) struct Image<T, const D: usize> {
 
 impl<T: Real, const D: usize> Image<T, D> {
     pub const HOME: Self = Self { shift: [0; D], offset: [T::ZERO; D], shifted: false };
+
+    /// The image that the viewer is in, as seen from this one.
+    #[inline(always)]
+    pub fn opposite(self) -> Self {
+        Self {
+            shift: per_axis!(|a| -self.shift[a]),
+            offset: per_axis!(|axis| -self.offset[axis]),
+            ..self
+        }
+    }
 }
 
 /// A periodic box with the place where a point set is kept.

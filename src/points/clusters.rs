@@ -178,8 +178,7 @@ impl<'a, T: Real, const D: usize> Linker<'a, T, D> {
         image: Image<T, D>,
     ) {
         let (axes, other) = (self.tree.arena.axes(0), twig.positions(lane));
-        let back = Image { offset: per_axis!(|axis| -image.offset[axis]), ..image };
-        let from_other = Probe { simd, bounds: twig.bounds(lane), image: back };
+        let from_other = Probe { simd, bounds: twig.bounds(lane), image: image.opposite() };
         let mut near = 0;
         for half in [0, LANES] {
             let points = per_axis!(|axis| Lanes::load(simd, axes[axis], leaf.start + half));

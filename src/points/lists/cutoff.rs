@@ -1,4 +1,5 @@
 use crate::arena::LEAF;
+use crate::batch::check_each;
 use crate::error::require_length;
 use crate::geometry::real::check_length;
 use crate::points::PointTree;
@@ -101,9 +102,7 @@ fn by_position<T: Real, const D: usize>(
     radii: &[T],
 ) -> Result<Vec<T>> {
     require_length("the array of radii", radii.len(), tree.len())?;
-    for (index, &radius) in radii.iter().enumerate() {
-        check_length(name, radius).map_err(|error| error.at(index))?;
-    }
+    check_each(radii, |&radius| check_length(name, radius))?;
     Ok(tree.order().iter().map(|&index| radii[index as usize]).chain([T::ZERO; LEAF]).collect())
 }
 
