@@ -6,17 +6,16 @@ use super::raster::{Cells, Cuts, Lattice, NO_CELLS, SIDE};
 use super::{Mesh, OPEN_BODY, Triangle};
 use crate::Aabb;
 use crate::geometry::morton::Brick;
-use crate::geometry::vector::distance_squared;
 use crate::shape::block::{Block, States};
 use crate::shape::family::Family;
 use crate::simd::{Bits, low_bits, vectorized};
 use fearless_simd::{mask16x16, prelude::*, u16x16};
 
 /// The states of a lattice's cells.
-struct Painted {
-    full: Cells,
+pub(super) struct Painted {
+    pub full: Cells,
     /// Those that are partial unless they are full.
-    cut: Cells,
+    pub cut: Cells,
 }
 
 impl Mesh {
@@ -77,7 +76,7 @@ impl Mesh {
     }
 
     /// Visits each connected set of uncut cells, with the capped winding number of `body` there.
-    fn for_each_side(
+    pub(super) fn for_each_side(
         &self,
         lattice: &Lattice,
         cuts: &Cuts,
@@ -99,60 +98,6 @@ impl Mesh {
             let cells =
                 vectorized!(simd => take_connected(simd, &mut open, cuts.walls, side, seed));
             visit(&cells, self.capped_winding(lattice.part(seed, 1).center(), body).0);
-        }
-    }
-
-    /// The open body's winding number is that with caps, less the caps' own. Wherever the latter
-    /// rounds to one integer, cells are settled together; elsewhere the lattice is halved.
-    fn paint_open(&self, lattice: &Lattice, cuts: &Cuts, capped: &Cuts, painted: &mut Painted) {
-        let mut both = Cuts {
-            cells: cuts.cells,
-            walls: [0, 1, 2].map(|axis| cuts.walls[axis] | capped.walls[axis]),
-        };
-        include(&mut both.cells, &capped.cells);
-        let mut sides = Vec::new();
-        self.for_each_side(lattice, &both, OPEN_BODY, &mut |cells, winding| {
-            sides.push((*cells, winding))
-        });
-
-        let mut pending = vec![([0; 3], lattice.side)];
-        while let Some((parent, side)) = pending.pop() {
-            // The whole lattice is looked at alone first, since that mostly settles it.
-            let count = if side == lattice.side { 1 } else { 8 };
-            let corners: [[usize; 3]; 8] = std::array::from_fn(|child| {
-                [0, 1, 2].map(|axis| parent[axis] + ((child % count) >> axis & 1) * side)
-            });
-            let Aabb { min, max } = lattice.part(parent, side);
-            let centers = corners.map(|corner| lattice.part(corner, side).center());
-            let windings = self.caps.windings(centers, distance_squared(min, max).sqrt() / 2.0);
-            for (child, &(of_caps, change)) in windings[..count].iter().enumerate() {
-                let corner @ [x, y, z] = corners[child];
-                let (xs, rows) = ((low_bits(side) as u16) << x, || {
-                    (z..z + side).flat_map(|z| (y..y + side).map(move |y| (z, y)))
-                });
-                if rows().all(|(z, y)| xs & !cuts.cells[z][y] == 0) {
-                    continue;
-                }
-                let inner_walls =
-                    |axis: usize| (low_bits(side) as u16 & !1) << corner[axis] & capped.walls[axis];
-                let uncapped = rows().all(|(z, y)| xs & capped.cells[z][y] == 0)
-                    && (0..3).all(|axis| inner_walls(axis) == 0);
-                if uncapped && (of_caps - of_caps.round()).abs() + change < 0.5 {
-                    for (cells, _) in sides.iter().filter(|side| side.1 != of_caps.round() as i32) {
-                        rows().for_each(|(z, y)| painted.full[z][y] |= xs & cells[z][y]);
-                    }
-                } else if side > 1 {
-                    pending.push((corner, side / 2));
-                } else if uncapped || change >= 0.5 {
-                    painted.cut[z][y] |= xs;
-                } else {
-                    let winding = (f64::from(self.capped_winding(centers[child], OPEN_BODY).0)
-                        - of_caps)
-                        .abs();
-                    painted.full[z][y] |= if winding - change > 0.5 { xs } else { 0 };
-                    painted.cut[z][y] |= if winding + change >= 0.5 { xs } else { 0 };
-                }
-            }
         }
     }
 }
@@ -216,7 +161,7 @@ impl Painted {
     }
 }
 
-fn include(cells: &mut Cells, more: &Cells) {
+pub(super) fn include(cells: &mut Cells, more: &Cells) {
     cells
         .as_flattened_mut()
         .iter_mut()

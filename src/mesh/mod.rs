@@ -11,6 +11,7 @@ mod field;
 mod index;
 mod lattice;
 mod nesting;
+mod open;
 mod raster;
 mod search;
 mod shells;

@@ -139,9 +139,9 @@ impl Mesh {
             if on.is_some_and(|triangle| triangle.source != Triangle::CAP) {
                 break;
             }
-            let [(of_caps, change), ..] = self.caps.windings([point; 8], 0.0);
-            if change < f64::INFINITY && on.is_none() {
-                return (f64::from(winding) - of_caps).abs() > 0.5;
+            let [of_caps, ..] = self.caps.estimates([point; 8], 0.0);
+            if of_caps.error < f64::INFINITY && on.is_none() {
+                return (f64::from(winding) - of_caps.value).abs() > 0.5;
             }
             point = [0, 1, 2].map(|axis| point[axis] + step * nudge[axis]);
         }
