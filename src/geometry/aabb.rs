@@ -1,4 +1,4 @@
-use super::real::{Real, check_values};
+use super::real::{Real, all_in_range, check_values};
 use super::vector::{distance_squared, per_axis, widen};
 use crate::error::{Fault, Result, require};
 
@@ -142,6 +142,12 @@ impl<T: Real, const D: usize> Aabb<T, D> {
     #[inline(always)]
     pub(crate) fn widen(&self) -> Aabb<f64, D> {
         Aabb::new(widen(self.min), widen(self.max))
+    }
+
+    /// Whether [`validate`](Self::validate) passes, with no branch.
+    #[inline(always)]
+    pub(crate) fn is_sound(&self) -> bool {
+        all_in_range(&self.min) & all_in_range(&self.max) & !self.is_inverted()
     }
 
     #[inline(always)]

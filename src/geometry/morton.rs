@@ -75,6 +75,18 @@ impl<const D: usize> Brick<D> {
         offsets
     };
 
+    /// The cells with x running fastest.
+    pub(crate) const ROWS: &[u8; 64] = &{
+        let (mut cells, mut cell) = ([0; 64], 0);
+        while cell < 64 {
+            let (offset, side) = (Self::OFFSETS[cell], Self::SIDE as u8);
+            let row = if D == 2 { offset[1] } else { offset[1] + side * offset[D - 1] };
+            cells[(offset[0] + side * row) as usize] = cell as u8;
+            cell += 1;
+        }
+        cells
+    };
+
     /// `BELOW[axis][i]` marks the cells whose coordinate on `axis` is less than `i`.
     pub(crate) const BELOW: &[[u64; 16]; D] = &{
         let mut masks = [[0; 16]; D];

@@ -1,5 +1,5 @@
 use super::Aabb;
-use super::real::{Real, check_length, check_values};
+use super::real::{Real, all_in_range, check_length, check_values};
 use super::vector::widen;
 use crate::Result;
 
@@ -28,6 +28,12 @@ impl<T: Real, const D: usize> Sphere<T, D> {
     #[inline(always)]
     pub(crate) fn widen(&self) -> Sphere<f64, D> {
         Sphere::new(widen(self.center), self.radius.into())
+    }
+
+    /// Whether [`validate`](Self::validate) passes, with no branch.
+    #[inline(always)]
+    pub(crate) fn is_sound(&self) -> bool {
+        all_in_range(&self.center) & self.radius.in_range() & (self.radius >= T::ZERO)
     }
 
     #[inline(always)]

@@ -132,11 +132,18 @@ impl<const D: usize> Region<D> {
         let layout = Layout::new(start, end);
 
         let mut states = vec![State::Empty; count as usize];
-        vectorized!(_ => self.walk(#[inline(always)] |visit| {
+        vectorized!(simd => self.walk(#[inline(always)] |visit| {
             let height = self.grid.depth() - visit.site.level;
-            let cells = layout.cells_at(visit.site, height) & !visit.node.empty();
-            if height < Brick::<D>::LEVELS {
-                let first = layout.index(visit.site.corner);
+            let within = layout.cells_at(visit.site, height);
+            let (cells, first) = (within & !visit.node.empty(), layout.index(visit.site.corner));
+            if height == 0 && within == u64::MAX {
+                let (codes, near) = (visit.node.bytes(simd, [0, 1, 2, 1]), &mut states[first..]);
+                let own = codes.map(state_of);
+                for row in Brick::<D>::ROWS.chunks_exact(Brick::<D>::SIDE) {
+                    let places = &mut near[layout.offsets[usize::from(row[0])]..][..row.len()];
+                    places.iter_mut().zip(row).for_each(|(place, &cell)| *place = own[usize::from(cell)]);
+                }
+            } else if height == 0 {
                 for cell in Bits(cells) {
                     states[first.wrapping_add(layout.offsets[cell])] = state_of(visit.node.code(cell));
                 }

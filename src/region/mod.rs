@@ -24,11 +24,13 @@ mod points;
 mod prune;
 mod ray;
 mod resample;
+mod sieve;
 mod solid;
 mod surface;
 mod tiers;
 mod volume;
 mod walk;
+mod window;
 mod zoct;
 
 pub use build::BuildOptions;

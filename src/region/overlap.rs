@@ -1,99 +1,38 @@
 //! Classifying boxes and spheres.
 
-use super::tiers::Site;
+use super::sieve::{FEWEST_QUERIES, Sieve};
+use super::tiers::{MAX_TIERS, Site};
+use super::window::Window;
 use super::{Node, Region};
-use crate::batch::{answer_each, collect};
-use crate::geometry::vector::per_axis;
+use crate::batch::{answer_chunks, collect};
 use crate::shape::block::{Block, States};
 use crate::simd::vectorized;
 use crate::{Aabb, Grid, Real, Result, Sphere, State};
 use fearless_simd::Simd;
+use prefetch_index::prefetch_index;
+use std::hint::select_unpredictable;
 
 /// Queries in one job.
 const GRAIN: usize = 2048;
+/// Queries that a batch advances in turn, so that their steps overlap.
+const LANES: usize = 8;
 
-/// The finest cells that a box's interior meets, `first..=last` on each axis.
-#[derive(Clone, Copy)]
-pub(super) struct Window<const D: usize> {
-    first: [u32; D],
-    last: [u32; D],
-    /// Whether part of the box is outside the grid.
-    pub clipped: bool,
-}
+/// A box or a sphere. All methods must be `#[inline(always)]`.
+pub(super) trait Query<const D: usize>: Copy + Sync {
+    fn check(&self) -> Result<()>;
 
-/// One axis of a [`Window`].
-#[derive(Clone, Copy)]
-pub(super) struct Stretch {
-    pub first: u32,
-    pub last: u32,
-    pub clipped: bool,
-    /// Whether any of it is in the grid. If not, the cells mean nothing.
-    pub meets: bool,
-}
+    /// Its bounds, and whether it would pass the check.
+    fn outline(&self) -> (Aabb<f64, D>, bool);
 
-impl Stretch {
-    #[inline(always)]
-    pub fn new<const D: usize>(grid: &Grid<D>, axis: usize, min: f64, max: f64) -> Self {
-        let (wide, low, high) = (min < max, grid.bounds().min[axis], grid.bounds().max[axis]);
-        let (index, wall) = grid.nearest_wall(axis, max, grid.resolution() - 1);
-        Self {
-            first: grid.index(axis, min).cast_signed().max(0).cast_unsigned(),
-            last: index.wrapping_sub(u32::from((max < wall) | (wide & (max == wall)))),
-            clipped: (min < low) | (max > high),
-            meets: !((max < low) | (min > high) | (wide & ((max == low) | (min == high)))),
-        }
-    }
-}
-
-impl<const D: usize> Window<D> {
-    /// `None` if the box misses the grid. Along an axis with no extent, the box counts as a point.
-    #[inline(always)]
-    pub fn new(grid: &Grid<D>, query: &Aabb<f64, D>) -> Option<Self> {
-        let (mut window, mut meets) = (Self { first: [0; D], last: [0; D], clipped: false }, true);
-        for axis in 0..D {
-            let stretch = Stretch::new(grid, axis, query.min[axis], query.max[axis]);
-            (window.first[axis], window.last[axis]) = (stretch.first, stretch.last);
-            window.clipped |= stretch.clipped;
-            meets &= stretch.meets;
-        }
-        meets.then_some(window)
-    }
-
-    /// Whether all of the box is in one cell, `height` levels above the finest.
-    #[inline(always)]
-    fn is_within_one(&self, height: u32) -> bool {
-        let mut differing = 0;
-        for axis in 0..D {
-            differing |= self.first[axis] ^ self.last[axis];
-        }
-        !self.clipped && differing >> height == 0
-    }
-
-    /// The window without its outermost cells, if any are left.
-    pub fn core(&self) -> Option<Self> {
-        (0..D).all(|axis| self.first[axis] + 1 < self.last[axis]).then(|| Self {
-            first: self.first.map(|first| first + 1),
-            last: self.last.map(|last| last - 1),
-            clipped: false,
-        })
-    }
-
-    /// The cells at `site` that the window meets, and those that it covers.
-    #[inline(always)]
-    pub fn states(&self, site: Site<D>, depth: u32) -> States {
-        let height = depth - site.level;
-        let round_up = (1 << height) - 1;
-        States {
-            touched: site.cells_between(
-                per_axis!(|axis| self.first[axis] >> height),
-                per_axis!(|axis| (self.last[axis] >> height) + 1),
-            ),
-            full: site.cells_between(
-                per_axis!(|axis| (self.first[axis] + round_up) >> height),
-                per_axis!(|axis| (self.last[axis] + 1) >> height),
-            ),
-        }
-    }
+    /// How it stands to the cells of `node`. `window` is that of its bounds.
+    fn states<S: Simd>(
+        &self,
+        simd: S,
+        grid: &Grid<D>,
+        window: &Window<D>,
+        site: Site<D>,
+        node: Node,
+    ) -> States;
 }
 
 impl<const D: usize> Region<D> {
@@ -103,7 +42,7 @@ impl<const D: usize> Region<D> {
     /// # Errors
     /// The box is inverted, not finite or out of range.
     pub fn classify_box<T: Real>(&self, query: &Aabb<T, D>) -> Result<State> {
-        vectorized!(_ => self.box_state(query))
+        self.shared_state(query)
     }
 
     /// [`classify_box`](Self::classify_box) for each box.
@@ -123,7 +62,7 @@ impl<const D: usize> Region<D> {
         queries: &[Aabb<T, D>],
         states: &mut Vec<State>,
     ) -> Result<()> {
-        answer_each!(queries, states, GRAIN, |_, query| self.box_state(query))
+        self.shared_states(queries, states)
     }
 
     /// The state shared by all cells that `query` meets, or else partial. Outside the grid is
@@ -132,7 +71,7 @@ impl<const D: usize> Region<D> {
     /// # Errors
     /// The radius is negative, or a value is not finite or out of range.
     pub fn classify_sphere<T: Real>(&self, query: &Sphere<T, D>) -> Result<State> {
-        vectorized!(simd => self.sphere_state(simd, query))
+        self.shared_state(query)
     }
 
     /// [`classify_sphere`](Self::classify_sphere) for each sphere.
@@ -152,61 +91,191 @@ impl<const D: usize> Region<D> {
         queries: &[Sphere<T, D>],
         states: &mut Vec<State>,
     ) -> Result<()> {
-        answer_each!(queries, states, GRAIN, |simd, query| self.sphere_state(simd, query))
+        self.shared_states(queries, states)
     }
 
-    #[inline(always)]
-    fn box_state<T: Real>(&self, query: &Aabb<T, D>) -> Result<State> {
-        query.validate()?;
-        let Some(window) = Window::new(&self.grid, &query.widen()) else { return Ok(State::Empty) };
-        let depth = self.grid.depth();
-        Ok(self.shared_state(
-            window.clipped,
-            #[inline(always)]
-            |site, _| window.states(site, depth),
-        ))
+    fn shared_state(&self, query: &impl Query<D>) -> Result<State> {
+        query.check()?;
+        let mut descent = Descent::new(self, query);
+        vectorized!(simd => {
+            while descent.height > 0 {
+                descent.step(simd, self);
+            }
+        });
+        Ok(descent.state())
     }
 
-    #[inline(always)]
-    fn sphere_state<S: Simd, T: Real>(&self, simd: S, query: &Sphere<T, D>) -> Result<State> {
-        query.validate()?;
-        let sphere = query.widen();
-        let Some(window) = Window::new(&self.grid, &sphere.aabb()) else { return Ok(State::Empty) };
-        Ok(self.shared_state(
-            window.clipped,
-            #[inline(always)]
-            |site, node| {
-                // The window will do where it lies in one cell, or meets only a few that are split.
-                let near = window.states(site, self.grid.depth()).touched;
-                if window.is_within_one(self.grid.depth() - site.level)
-                    || (near & !node.split() == 0 && near.count_ones() <= 4)
-                {
-                    return States { full: 0, touched: near };
+    fn shared_states<Q: Query<D>>(&self, queries: &[Q], states: &mut Vec<State>) -> Result<()> {
+        let sieve =
+            (queries.len() >= FEWEST_QUERIES).then(|| Sieve::new(self, queries)).transpose()?;
+        answer_chunks(queries, states, GRAIN, |first, queries, states| {
+            let mut open = Vec::new();
+            let runs = queries.chunks(GRAIN).zip(states.chunks_mut(GRAIN));
+            for ((queries, states), first) in runs.zip((first..).step_by(GRAIN)) {
+                open.clear();
+                open.extend(0..queries.len() as u16);
+                if let Some(sieve) = &sieve {
+                    vectorized!(_ => sieve.settle(queries, states, &mut open));
                 }
-                let block = Block::new(simd, &self.grid, site.level, site.corner, u64::MAX);
-                let States { full, touched } = block.classify_with(simd, &sphere);
-                States { full, touched: touched & near }
-            },
-        ))
+                for at in open.iter().map(|&at| usize::from(at)) {
+                    queries[at].check().map_err(|error| error.at(first + at))?;
+                }
+                vectorized!(simd => self.descend(simd, queries, &open, states));
+            }
+            Ok(())
+        })
     }
 
-    /// The state shared by the cells that a query meets. `probe` says how the query stands to the
-    /// cells of a node.
+    /// Finds the states of the queries that are `open`.
     #[inline(always)]
-    fn shared_state(&self, clipped: bool, probe: impl Fn(Site<D>, Node) -> States) -> State {
-        let (mut met_empty, mut met_full) = (clipped, false);
-        self.walk(
-            #[inline(always)]
-            |visit| {
-                let (States { full: covered, touched }, node) =
-                    (probe(visit.site, visit.node), visit.node);
-                // A split cell is never uniform, so covering one settles the matter.
-                let mixed = touched & (node.partial() | covered & node.split());
-                met_empty |= touched & node.empty() | mixed != 0;
-                met_full |= touched & node.full() | mixed != 0;
-                (!(met_empty & met_full)).then_some(touched & node.split())
-            },
-        );
-        if met_empty & met_full { State::Partial } else { State::from(met_full) }
+    fn descend<S: Simd, Q: Query<D>>(
+        &self,
+        simd: S,
+        queries: &[Q],
+        open: &[u16],
+        states: &mut [State],
+    ) {
+        let mut open = open.iter().map(|&at| usize::from(at));
+        let started = open.by_ref().take(LANES).map(|at| (at, Descent::new(self, &queries[at])));
+        let (mut lanes, mut lane) = (Vec::from_iter(started), 0);
+        while let Some((at, descent)) = lanes.get_mut(lane) {
+            if descent.height > 0 {
+                descent.step(simd, self);
+            } else {
+                states[*at] = descent.state();
+                if let Some(next) = open.next() {
+                    descent.restart(self, &queries[next]);
+                    *at = next;
+                } else {
+                    lanes.swap_remove(lane);
+                }
+            }
+            lane = if lane + 1 < lanes.len() { lane + 1 } else { 0 };
+        }
+    }
+}
+
+impl<T: Real, const D: usize> Query<D> for Aabb<T, D> {
+    #[inline(always)]
+    fn check(&self) -> Result<()> {
+        self.validate()
+    }
+
+    #[inline(always)]
+    fn outline(&self) -> (Aabb<f64, D>, bool) {
+        (self.widen(), self.is_sound())
+    }
+
+    #[inline(always)]
+    fn states<S: Simd>(
+        &self,
+        _: S,
+        grid: &Grid<D>,
+        window: &Window<D>,
+        site: Site<D>,
+        _: Node,
+    ) -> States {
+        window.states(site, grid.depth())
+    }
+}
+
+impl<T: Real, const D: usize> Query<D> for Sphere<T, D> {
+    #[inline(always)]
+    fn check(&self) -> Result<()> {
+        self.validate()
+    }
+
+    #[inline(always)]
+    fn outline(&self) -> (Aabb<f64, D>, bool) {
+        (self.widen().aabb(), self.is_sound())
+    }
+
+    #[inline(always)]
+    fn states<S: Simd>(
+        &self,
+        simd: S,
+        grid: &Grid<D>,
+        window: &Window<D>,
+        site: Site<D>,
+        node: Node,
+    ) -> States {
+        // The window will do where it lies in one cell, or meets only a few that are split.
+        let near = window.states(site, grid.depth()).touched;
+        if window.is_within_one(grid.depth() - site.level)
+            | ((near & !node.split() == 0) & (near.count_ones() <= 4))
+        {
+            return States { full: 0, touched: near };
+        }
+        let block = Block::new(simd, grid, site.level, site.corner, u64::MAX);
+        let States { full, touched } = block.classify_with(simd, &self.widen());
+        States { full, touched: touched & near }
+    }
+}
+
+/// One query's walk through the tree, a node at a time and with no branch on what it finds.
+struct Descent<'a, Q, const D: usize> {
+    query: &'a Q,
+    window: Window<D>,
+    met_empty: bool,
+    met_full: bool,
+    /// The node to look at next.
+    next: (Site<D>, usize),
+    /// Its ancestors, each with the split cells that are left. The walk has ended at height 0.
+    stack: [(Site<D>, usize, u64); MAX_TIERS + 1],
+    height: usize,
+}
+
+impl<'a, Q: Query<D>, const D: usize> Descent<'a, Q, D> {
+    #[inline(always)]
+    fn new(region: &Region<D>, query: &'a Q) -> Self {
+        let (root, window) = (region.tiers().root(), Window::NOTHING);
+        let stack = [(root, 0, 1); MAX_TIERS + 1];
+        let mut descent = Self {
+            query,
+            window,
+            met_empty: false,
+            met_full: false,
+            next: (root, 0),
+            stack,
+            height: 0,
+        };
+        descent.restart(region, query);
+        descent
+    }
+
+    #[inline(always)]
+    fn restart(&mut self, region: &Region<D>, query: &'a Q) {
+        let window = Window::new(&region.grid, &query.outline().0);
+        (self.query, self.window) = (query, window.unwrap_or(Window::NOTHING));
+        (self.met_empty, self.met_full) = (self.window.clipped, false);
+        (self.next, self.height) = ((region.tiers().root(), 0), window.is_some().into());
+    }
+
+    #[inline(always)]
+    fn step<S: Simd>(&mut self, simd: S, region: &Region<D>) {
+        let (site, index) = self.next;
+        let node = region.nodes[index];
+        let States { full: covered, touched } =
+            self.query.states(simd, &region.grid, &self.window, site, node);
+        // A split cell is never uniform, so covering one settles the matter.
+        let mixed = touched & (node.partial() | covered & node.split());
+        self.met_empty |= touched & node.empty() | mixed != 0;
+        self.met_full |= touched & node.full() | mixed != 0;
+
+        // The lowest frame has no node. It only keeps a finished walk within the arrays.
+        self.stack[self.height] = (site, index, touched & node.split());
+        let top = self.height - usize::from(touched & node.split() == 0);
+        let (site, index, cells) = &mut self.stack[top];
+        let cell = cells.trailing_zeros() as usize % 64;
+        *cells &= cells.wrapping_sub(1);
+        self.next = (site.child(cell), region.child(*index, cell));
+        prefetch_index(&region.nodes, self.next.1);
+        let done = (top == 0) | (self.met_empty & self.met_full);
+        self.height = select_unpredictable(done, 0, top + usize::from(*cells != 0));
+    }
+
+    #[inline(always)]
+    fn state(&self) -> State {
+        if self.met_empty & self.met_full { State::Partial } else { State::from(self.met_full) }
     }
 }

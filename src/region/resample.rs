@@ -1,6 +1,6 @@
 //! A region as a shape, which lets it be drawn on another grid, moved, or used in a scene.
 
-use super::overlap::Stretch;
+use super::window::Stretch;
 use super::{BuildOptions, Node, Region};
 use crate::geometry::morton::Brick;
 use crate::geometry::vector::per_axis;

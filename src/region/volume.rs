@@ -1,6 +1,6 @@
 //! Volumes, or areas in 2D.
 
-use super::overlap::Window;
+use super::window::Window;
 use super::{Node, Region};
 use crate::batch::answer_plainly;
 use crate::geometry::morton::Brick;
