@@ -11,6 +11,8 @@ use std::ops::Range;
 
 /// How many items ahead the copy into columns asks for its scattered input.
 const LOOKAHEAD: usize = 48;
+/// Those of a sphere in 3D.
+const MAX_COLUMNS: usize = 10;
 
 /// Space that rebuilds reuse.
 #[derive(Clone, Default)]
@@ -61,21 +63,28 @@ impl<T: Real, const D: usize> Arena<T, D> {
         let pieces = self.scratch.items.chunks(piece).zip(self.order.chunks_mut(piece));
         let jobs = pieces
             .map(|piece| (piece, columns.iter_mut().flat_map(Iterator::next).collect::<Vec<_>>()));
-        map_jobs(jobs.collect(), |((items, order), mut columns)| {
-            let columns = &mut columns[..B::COLUMNS];
-            let order = &mut order[..items.len()];
-            for (position, item) in items.iter().enumerate() {
-                if let Some(ahead) = items.get(position + LOOKAHEAD) {
-                    prefetch_index(bodies, ahead.index as usize);
-                    // A large body often ends in the next cache line.
-                    if size_of::<B>() > 16 {
-                        prefetch_index(bodies, ahead.index as usize + 1);
-                    }
+        map_jobs(jobs.collect(), move |((items, order), columns)| {
+            // As locals of one length, the columns stay in registers and need no checks.
+            let (mut columns, len) = (columns.into_iter(), items.len());
+            let columns: [&mut [T]; MAX_COLUMNS] = std::array::from_fn(|column| {
+                if column < B::COLUMNS {
+                    &mut columns.next().expect("one each")[..len]
+                } else {
+                    &mut []
                 }
-                let body = bodies[item.index as usize];
-                order[position] = item.index;
+            });
+            let order = &mut order[..len];
+            for position in 0..len {
+                let ahead = items[(position + LOOKAHEAD).min(len - 1)].index as usize;
+                prefetch_index(bodies, ahead);
+                // A large body often ends in the next cache line.
+                if size_of::<B>() > 16 {
+                    prefetch_index(bodies, ahead + 1);
+                }
+                order[position] = items[position].index;
+                let body = bodies[order[position] as usize];
                 for column in 0..B::COLUMNS {
-                    columns[column][position] = body.column(column);
+                    columns[column][..len][position] = body.column(column);
                 }
             }
         });

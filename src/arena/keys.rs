@@ -1,9 +1,13 @@
+use super::sort::Item;
 use super::{LEAF, Stored};
 use crate::geometry::morton;
 use crate::geometry::vector::per_axis;
+use crate::simd::vectorized;
 use crate::{Aabb, Real};
 
 const SAMPLE: usize = 400;
+/// Keys made together.
+const RUN: usize = 128;
 
 /// Makes Morton keys within the cube around some bounds. What lies outside takes the nearest cell.
 #[derive(Clone, Copy)]
@@ -53,24 +57,41 @@ impl<T: Real, const D: usize> Keyer<T, D> {
         }
     }
 
-    #[inline(always)]
-    pub fn key(&self, center: [T; D]) -> u32 {
-        morton::encode_short(per_axis!(|axis| {
-            let cell = (center[axis] - self.min[axis]) * self.scale;
-            cell.greater(T::ZERO).lesser(T::from_f64(Self::LAST_CELL)).round_small()
-        }))
-    }
-
-    /// The key of a body's center, after two bits for its size class.
-    #[inline(always)]
-    pub fn key_with_class<B: Stored<T, D>>(&self, body: &B) -> u32 {
-        let mut key = self.key(body.center());
-        if B::MAX_COLUMN > 0 {
-            for threshold in self.thresholds.unwrap_or([-T::INFINITY; 3]) {
-                key += u32::from(body.size() <= threshold) << Self::BITS;
+    /// Makes an item of each of `sources`. Its key is that of the center of its `body`, after two
+    /// bits for the size class.
+    pub fn fill<A, B: Stored<T, D>>(
+        self,
+        sources: &[A],
+        items: &mut [Item],
+        body: impl Fn(&A) -> B,
+        index: impl Fn(&A, usize) -> u32,
+    ) {
+        // With AVX2 the compiler vectorizes these loops, but not one that does it all.
+        let (mut cells, mut classes, mut keys) = ([[0; RUN]; D], [0; RUN], [0; RUN]);
+        let thresholds = self.thresholds.unwrap_or([-T::INFINITY; 3]);
+        let runs = sources.chunks(RUN).zip(items.chunks_mut(RUN)).zip((0..).step_by(RUN));
+        vectorized!(_ => {
+            for ((sources, items), first) in runs {
+                let count = sources.len().min(items.len()).min(RUN);
+                for at in 0..count {
+                    let body = body(&sources[at]);
+                    for axis in 0..D {
+                        let cell = (body.center()[axis] - self.min[axis]) * self.scale;
+                        cells[axis][at] = cell.greater(T::ZERO).lesser(T::from_f64(Self::LAST_CELL)).round_small();
+                    }
+                    if B::MAX_COLUMN > 0 {
+                        let within = |class: usize| u32::from(body.size() <= thresholds[class]);
+                        classes[at] = within(0) + within(1) + within(2);
+                    }
+                }
+                for at in 0..count {
+                    keys[at] = classes[at] << Self::BITS | morton::encode_short::<D>(per_axis!(|axis| cells[axis][at]));
+                }
+                for at in 0..count {
+                    items[at] = Item { key: keys[at], index: index(&sources[at], first + at) };
+                }
             }
-        }
-        key
+        });
     }
 
     pub fn bits_with_class(&self) -> u32 {

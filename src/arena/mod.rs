@@ -10,13 +10,16 @@
 //! - Bodies much larger than the rest sort before them, so that they swell no small body's leaf.
 //! - Keys only order. Queries look at bounds and coordinates alone, so they are exact.
 
+pub(crate) mod boxes;
 mod build;
+pub(crate) mod join;
 mod keys;
 pub(crate) mod probe;
 pub(crate) mod select;
 mod sort;
 mod sorted;
 pub(crate) mod walk;
+pub(crate) mod wave;
 
 use crate::geometry::vector::per_axis;
 use crate::simd::lanes::{LANES, first_lanes};
@@ -26,7 +29,7 @@ use std::ops::Range;
 /// The most items in a leaf. Columns have this many spare places, so a leaf loads as whole vectors.
 pub(crate) const LEAF: usize = 2 * LANES;
 /// All but three levels have at most a quarter of the nodes of the one below.
-const MAX_HEIGHT: usize = 18;
+pub(crate) const MAX_HEIGHT: usize = 18;
 
 /// What an arena holds.
 pub(crate) trait Stored<T, const D: usize>: Copy + Sync {

@@ -6,7 +6,6 @@
 use super::keys::Keyer;
 use super::{LEAF, Stored};
 use crate::batch::{map_jobs, piece_size};
-use crate::simd::vectorized;
 use crate::{Aabb, Real};
 use std::ops::Range;
 
@@ -17,7 +16,7 @@ const MAX_DIGIT: u32 = 12;
 #[repr(C)]
 pub(super) struct Item {
     /// The Morton key. In the end, the first item of each leaf holds its length and cut instead.
-    key: u32,
+    pub key: u32,
     pub index: u32,
 }
 
@@ -58,11 +57,7 @@ pub(super) fn sort<T: Real, B: Stored<T, D>, const D: usize>(
     let (piece, keyer) = (piece_size(bodies.len()), Keyer::for_all(bodies, bounds));
     let pieces = bodies.chunks(piece).zip(spare.chunks_mut(piece)).zip((0..).step_by(piece));
     map_jobs(pieces.collect(), |((bodies, items), first): ((&[B], &mut [Item]), u32)| {
-        vectorized!(_ => {
-            for (offset, (item, body)) in items.iter_mut().zip(bodies).enumerate() {
-                *item = Item { key: keyer.key_with_class(body), index: first + offset as u32 };
-            }
-        });
+        keyer.fill(bodies, items, |body| *body, move |_, at| first + at as u32);
     });
     let mut sorter = Sorter { bodies, items, spare, tasks: Vec::new(), starts: Vec::new() };
     sorter.divide(
@@ -117,12 +112,7 @@ impl<B> Sorter<'_, B> {
         if bounds.extent() < T::TINY {
             return self.halve(task.items, task.depth, task.cut);
         }
-        let keyer = Keyer::new(&bounds);
-        vectorized!(_ => {
-            for (keyed, item) in spare.iter_mut().zip(items) {
-                *keyed = Item { key: keyer.key(center(item)), index: item.index };
-            }
-        });
+        Keyer::new(&bounds).fill(items, spare, center, |item, _| item.index);
         task.bits = Keyer::<T, D>::BITS;
         self.divide(task, shared);
     }

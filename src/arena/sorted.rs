@@ -1,6 +1,7 @@
 //! Batches of separate queries, run in Morton order so that each finds in cache what the last used.
 
 use super::Arena;
+use super::wave::{Stack, WAVE};
 use crate::batch::{DEFAULT_MAX_BYTES, UNCOUNTED_BYTES, map_items, map_jobs, resize, too_large};
 use crate::{Aabb, Real, Result, Rows};
 use prefetch_index::prefetch_index;
@@ -34,14 +35,19 @@ impl<T: Real, const D: usize> Arena<T, D> {
     }
 }
 
-impl<Q: Sync> Sorted<'_, Q> {
-    /// One answer for each query.
-    pub fn answers<A: Copy + Send>(
+impl<Q: Sync + Copy> Sorted<'_, Q> {
+    /// One answer for each query. `answer` takes up to a [`WAVE`] of them, with a stack for each.
+    pub fn answers<T: Real, A: Copy + Send>(
         &self,
-        answer: impl Fn(&Q) -> Option<A> + Sync,
+        answer: impl Fn(&[Q], &mut [Stack<T>], &mut Vec<Option<A>>) + Sync,
     ) -> Vec<Option<A>> {
-        let (runs, mut answers) =
-            (self.map_runs(|run| run.map(&answer).collect::<Vec<_>>()), Vec::new());
+        let runs = self.map_runs(4 * RUN, |run| {
+            let (queries, mut answers): (Vec<_>, _) = (run.copied().collect(), Vec::new());
+            let mut stacks = vec![Stack::EMPTY; queries.len().min(WAVE)];
+            queries.chunks(WAVE).for_each(|wave| answer(wave, &mut stacks, &mut answers));
+            answers
+        });
+        let mut answers = Vec::new();
         resize(&mut answers, self.queries.len(), None);
         for (&query, &answer) in self.order.iter().zip(runs.iter().flatten()) {
             answers[query as usize] = answer;
@@ -60,7 +66,7 @@ impl<Q: Sync> Sorted<'_, Q> {
         }
         let total = AtomicU64::new(0);
         let fits = || 4 * total.load(Relaxed) <= DEFAULT_MAX_BYTES;
-        self.map_runs(|run| {
+        self.map_runs(RUN, |run| {
             run.take_while(|_| fits())
                 .for_each(|query| _ = total.fetch_add(count(query) as u64, Relaxed));
         });
@@ -75,7 +81,7 @@ impl<Q: Sync> Sorted<'_, Q> {
         append: &(impl Fn(&Q, &mut Vec<u32>) + Sync),
     ) -> Option<Rows<u32>> {
         let total = AtomicU64::new(0);
-        let runs = self.map_runs(|run| {
+        let runs = self.map_runs(RUN, |run| {
             let (mut indices, mut ends) = (Vec::new(), Vec::with_capacity(RUN + 1));
             ends.push(0);
             for query in run {
@@ -99,8 +105,12 @@ impl<Q: Sync> Sorted<'_, Q> {
         Some(Rows::concatenate(rows.len(), |query| rows[query]))
     }
 
-    fn map_runs<R: Send>(&self, job: impl Fn(&mut dyn Iterator<Item = &Q>) -> R + Sync) -> Vec<R> {
-        map_jobs(self.order.chunks(RUN).collect(), |run| {
+    fn map_runs<R: Send>(
+        &self,
+        len: usize,
+        job: impl Fn(&mut dyn Iterator<Item = &Q>) -> R + Sync,
+    ) -> Vec<R> {
+        map_jobs(self.order.chunks(len).collect(), |run| {
             job(&mut run.iter().enumerate().map(|(at, &query)| {
                 prefetch_index(self.queries, run.get(at + 4).map_or(0, |&ahead| ahead as usize));
                 &self.queries[query as usize]

@@ -11,7 +11,7 @@ use prefetch_index::prefetch_index;
 use std::ops::Range;
 
 /// A tree of more items than this is unlikely to be in cache.
-const CACHED_ITEMS: usize = 250_000;
+pub(super) const CACHED_ITEMS: usize = 250_000;
 
 /// A search for the items with the least of some measure. Ties go to the lower position. All
 /// methods must be `#[inline(always)]`.
@@ -135,7 +135,7 @@ impl<T: Real, const D: usize> Arena<T, D> {
 
 /// The children that may hold an item before `bound`.
 #[inline(always)]
-fn wanted<T: Real, S: Simd, const D: usize>(
+pub(super) fn wanted<T: Real, S: Simd, const D: usize>(
     simd: S,
     node: &Node<T, D>,
     measures: Lanes<T, S>,

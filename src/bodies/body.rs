@@ -1,10 +1,11 @@
 //! Boxes, spheres and points as one kind of thing: a box, rounded by a radius.
 
 use super::BoxTree;
+use crate::arena::boxes::{BoxColumns, Boxes};
 use crate::arena::probe::Probe;
 use crate::arena::{Arena, Stored};
 use crate::geometry::periodic::Image;
-use crate::geometry::real::{all_in_range, check_values};
+use crate::geometry::real::check_values;
 use crate::geometry::vector::per_axis;
 use crate::simd::inlined;
 use crate::simd::lanes::Lanes;
@@ -40,9 +41,7 @@ pub struct Rounded<T, const D: usize> {
 impl<T: Real, const D: usize> Rounded<T, D> {
     #[inline(always)]
     pub(super) fn is_sound(&self) -> bool {
-        let in_range =
-            all_in_range(&self.core.min) & all_in_range(&self.core.max) & self.radius.in_range();
-        in_range & !self.core.is_inverted() & (self.radius >= T::ZERO)
+        self.core.is_sound() & self.radius.in_range() & (self.radius >= T::ZERO)
     }
 
     /// Bounds that also hold whatever a distance test could let pass by rounding or underflow.
@@ -156,47 +155,43 @@ impl<T: Real, const D: usize> Stored<T, D> for Sphere<T, D> {
 
 /// The columns of a tree.
 #[derive(Clone, Copy)]
-pub(crate) struct Bodies<'a, T, const D: usize> {
-    pub bounds: [[&'a [T]; D]; 2],
+pub(super) struct Bodies<'a, T, const D: usize> {
+    pub bounds: BoxColumns<'a, T, D>,
     /// The bounds again, or for spheres the center twice.
-    core: [[&'a [T]; D]; 2],
+    core: BoxColumns<'a, T, D>,
     radii: Option<&'a [T]>,
 }
 
-/// Sixteen boxes.
-#[derive(Clone, Copy)]
-pub(crate) struct Boxes<T, S, const D: usize>(pub [Lanes<T, S>; D], pub [Lanes<T, S>; D]);
-
 /// Sixteen bodies.
 #[derive(Clone, Copy)]
-pub(crate) struct Cores<T, S, const D: usize>(pub Boxes<T, S, D>, pub Lanes<T, S>);
+pub(super) struct Cores<T, S, const D: usize>(pub Boxes<T, S, D>, pub Lanes<T, S>);
 
 impl<'a, T: Real, const D: usize> Bodies<'a, T, D> {
     #[inline(always)]
     pub fn of(arena: &'a Arena<T, D>, spheres: bool) -> Self {
-        let bounds = [arena.axes(0), arena.axes(D)];
+        let bounds = arena.boxes();
         if spheres {
-            Self { bounds, core: [arena.axes(2 * D); 2], radii: Some(arena.column(3 * D)) }
+            Self {
+                bounds,
+                core: BoxColumns(arena.axes(2 * D), arena.axes(2 * D)),
+                radii: Some(arena.column(3 * D)),
+            }
         } else {
             Self { bounds, core: bounds, radii: None }
         }
     }
 
     #[inline(always)]
-    pub fn get(&self, position: usize) -> Rounded<T, D> {
-        let core = Aabb::new(
-            per_axis!(|axis| self.core[0][axis][position]),
-            per_axis!(|axis| self.core[1][axis][position]),
-        );
-        Rounded {
-            core,
-            radius: if let Some(radii) = self.radii { radii[position] } else { T::ZERO },
-        }
+    pub fn are_spheres(&self) -> bool {
+        self.radii.is_some()
     }
 
     #[inline(always)]
-    pub fn bounds_at<S: Simd>(&self, simd: S, at: usize) -> Boxes<T, S, D> {
-        Boxes::load(simd, self.bounds, at)
+    pub fn get(&self, position: usize) -> Rounded<T, D> {
+        Rounded {
+            core: self.core.get(position),
+            radius: if let Some(radii) = self.radii { radii[position] } else { T::ZERO },
+        }
     }
 
     #[inline(always)]
@@ -206,35 +201,7 @@ impl<'a, T: Real, const D: usize> Bodies<'a, T, D> {
         } else {
             Lanes::splat(simd, T::ZERO)
         };
-        Cores(Boxes::load(simd, self.core, at), radii)
-    }
-}
-
-impl<T: Real, S: Simd, const D: usize> Boxes<T, S, D> {
-    #[inline(always)]
-    pub fn of_children(simd: S, node: &crate::arena::Node<T, D>) -> Self {
-        Self(
-            per_axis!(|axis| Lanes::new(simd, node.min[axis])),
-            per_axis!(|axis| Lanes::new(simd, node.max[axis])),
-        )
-    }
-
-    #[inline(always)]
-    fn load(simd: S, [min, max]: [[&[T]; D]; 2], at: usize) -> Self {
-        Self(
-            per_axis!(|axis| Lanes::load(simd, min[axis], at)),
-            per_axis!(|axis| Lanes::load(simd, max[axis], at)),
-        )
-    }
-
-    #[inline(always)]
-    pub fn overlapping(&self, other: &Aabb<T, D>) -> u32 {
-        let mut mask = u32::MAX;
-        for axis in 0..D {
-            let (low, high) = (self.0[axis], self.1[axis]);
-            mask &= low.le(low.all(other.max[axis])) & low.all(other.min[axis]).le(high);
-        }
-        mask
+        Cores(self.core.at(simd, at), radii)
     }
 }
 

@@ -1,6 +1,6 @@
 //! A broad phase for boxes and spheres, on the arena of [`PointTree`](crate::PointTree).
 
-pub(crate) mod body;
+mod body;
 mod overlap;
 mod pairs;
 mod search;

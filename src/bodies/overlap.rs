@@ -1,8 +1,9 @@
 //! The bodies that meet a point, a box or a sphere.
 
-use super::body::{Bodies, Boxes, Rounded};
+use super::body::{Bodies, Rounded};
 use super::{Body, BoxTree, checked_centers};
 use crate::arena::Node;
+use crate::arena::boxes::Boxes;
 use crate::arena::select::{Indices, Sink, Volume};
 use crate::batch::collect;
 use crate::geometry::periodic::Image;
@@ -117,7 +118,7 @@ impl<T: Real, const D: usize> Volume<T, D> for Query<'_, T, D> {
             & if self.round {
                 self.bodies.cores_at(simd, at).within(simd, &self.body, T::ZERO, Image::HOME)
             } else {
-                self.bodies.bounds_at(simd, at).overlapping(&self.bounds)
+                self.bodies.bounds.at(simd, at).overlapping(&self.bounds)
             }
     }
 }

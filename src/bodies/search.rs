@@ -1,10 +1,12 @@
 //! The nearest body, and the first on a ray.
 
 use super::BoxTree;
-use super::body::{Bodies, Boxes, Rounded};
+use super::body::{Bodies, Rounded};
 use crate::arena::Node;
+use crate::arena::boxes::Boxes;
 use crate::arena::probe::Probe;
 use crate::arena::walk::Search;
+use crate::arena::wave::Stack;
 use crate::batch::check_each;
 use crate::geometry::periodic::Image;
 use crate::geometry::real::{check_points, check_values};
@@ -13,6 +15,7 @@ use crate::simd::lanes::{LANES, Lanes, first_lanes};
 use crate::simd::{Bits, low_bits, vectorized};
 use crate::{Aabb, Neighbor, Ray, Real, Result};
 use fearless_simd::Simd;
+use std::cell::RefCell;
 use std::ops::Range;
 
 /// Where a ray first meets a body.
@@ -24,8 +27,10 @@ pub struct BodyHit<T> {
     pub t: T,
 }
 
-/// The caller's own test of the body with an index.
-type ExactTest<'a, T> = Option<&'a mut dyn FnMut(usize) -> Option<T>>;
+/// The caller's own test of a ray against the body with an index.
+type ExactTest<'a, T, const D: usize> = Option<&'a dyn Fn(&Ray<T, D>, usize) -> Option<T>>;
+type SharedTest<'a, T, const D: usize> =
+    Option<&'a (dyn Fn(&Ray<T, D>, usize) -> Option<T> + Sync)>;
 
 impl<T: Real, const D: usize> BoxTree<T, D> {
     /// The body nearest to `point`, at distance 0 if it holds the point; `None` if there are no
@@ -35,7 +40,12 @@ impl<T: Real, const D: usize> BoxTree<T, D> {
     /// The point is not finite or out of range.
     pub fn nearest(&self, point: [T; D]) -> Result<Option<Neighbor<T>>> {
         check_values("query", &point)?;
-        Ok(self.nearest_to(point))
+        let (bodies, best) = (&self.bodies(), Least(T::INFINITY, u32::MAX));
+        Ok(self.neighbor(vectorized!(simd => {
+            let mut search = Nearest { simd, bodies, point, best };
+            self.arena.search(simd, &mut search);
+            search.best
+        })))
     }
 
     /// [`nearest`](Self::nearest) for each point.
@@ -44,7 +54,14 @@ impl<T: Real, const D: usize> BoxTree<T, D> {
     /// A point is not finite or out of range.
     pub fn nearest_batch(&self, points: &[[T; D]]) -> Result<Vec<Option<Neighbor<T>>>> {
         check_points("query", 0, points)?;
-        Ok(self.arena.sorted(points, |point| *point).answers(|point| self.nearest_to(*point)))
+        let (bodies, best) = (&self.bodies(), Least(T::INFINITY, u32::MAX));
+        Ok(self.arena.sorted(points, |point| *point).answers(|points, stacks, neighbors| {
+            vectorized!(simd => {
+                let mut searches = Vec::from_iter(points.iter().map(|&point| Nearest { simd, bodies, point, best }));
+                self.arena.search_together(simd, &mut searches, stacks);
+                neighbors.extend(searches.iter().map(|search| self.neighbor(search.best)));
+            });
+        }))
     }
 
     /// The first body on `ray`. Ties go to the body that comes first in [`order`](Self::order).
@@ -64,10 +81,11 @@ impl<T: Real, const D: usize> BoxTree<T, D> {
     pub fn first_hit_by(
         &self,
         ray: &Ray<T, D>,
-        mut test: impl FnMut(usize) -> Option<T>,
+        test: impl FnMut(usize) -> Option<T>,
     ) -> Result<Option<BodyHit<T>>> {
         ray.validate()?;
-        Ok(self.cast(ray, Some(&mut test)))
+        let test = RefCell::new(test);
+        Ok(self.cast(ray, Some(&|_, index| test.borrow_mut()(index))))
     }
 
     /// [`first_hit`](Self::first_hit) for each ray.
@@ -75,7 +93,7 @@ impl<T: Real, const D: usize> BoxTree<T, D> {
     /// # Errors
     /// As for [`first_hit`](Self::first_hit).
     pub fn first_hit_batch(&self, rays: &[Ray<T, D>]) -> Result<Vec<Option<BodyHit<T>>>> {
-        self.cast_all(rays, |ray| self.cast(ray, None))
+        self.cast_all(rays, None)
     }
 
     /// [`first_hit_by`](Self::first_hit_by) for each ray, which `test` is given too.
@@ -87,13 +105,13 @@ impl<T: Real, const D: usize> BoxTree<T, D> {
         rays: &[Ray<T, D>],
         test: impl Fn(&Ray<T, D>, usize) -> Option<T> + Sync,
     ) -> Result<Vec<Option<BodyHit<T>>>> {
-        self.cast_all(rays, |ray| self.cast(ray, Some(&mut |index| test(ray, index))))
+        self.cast_all(rays, Some(&test))
     }
 
     fn cast_all(
         &self,
         rays: &[Ray<T, D>],
-        cast: impl Fn(&Ray<T, D>) -> Option<BodyHit<T>> + Sync,
+        test: SharedTest<T, D>,
     ) -> Result<Vec<Option<BodyHit<T>>>> {
         check_each(rays, Ray::validate)?;
         // Rays that enter the bodies' bounds close together meet the same nodes.
@@ -102,24 +120,42 @@ impl<T: Real, const D: usize> BoxTree<T, D> {
             Some(passage) if passage.enter > T::ZERO && !self.is_empty() => ray.at(passage.enter),
             _ => ray.origin,
         };
-        Ok(self.arena.sorted(rays, entry).answers(cast))
+        Ok(self.arena.sorted(rays, entry).answers(|rays, stacks, hits| {
+            self.cast_together(rays, test.map(|test| test as _), stacks, hits);
+        }))
     }
 
-    fn nearest_to(&self, point: [T; D]) -> Option<Neighbor<T>> {
-        let mut best = Least(T::INFINITY, u32::MAX);
-        vectorized!(simd => self.arena.search(simd, &mut Nearest { simd, bodies: self.bodies(), point, best: &mut best }));
-        Some(Neighbor { index: *self.order().get(best.1 as usize)? as usize, distance: best.0 })
+    fn cast_together(
+        &self,
+        rays: &[Ray<T, D>],
+        test: ExactTest<T, D>,
+        stacks: &mut [Stack<T>],
+        hits: &mut Vec<Option<BodyHit<T>>>,
+    ) {
+        let targets = Targets { bodies: self.bodies(), order: self.order(), test };
+        vectorized!(simd => {
+            let mut casts = Vec::from_iter(rays.iter().map(|ray| Cast::new(simd, &targets, ray)));
+            self.arena.search_together(simd, &mut casts, stacks);
+            hits.extend(casts.iter().map(Cast::hit));
+        });
     }
 
-    fn cast(&self, ray: &Ray<T, D>, mut test: ExactTest<T>) -> Option<BodyHit<T>> {
-        let mut best = Least(ray.max_t.lesser(T::INFINITY.next_down()), u32::MAX);
-        let (bodies, tree, test) = (self.bodies(), self, &mut test);
-        vectorized!(simd => self.arena.search(simd, &mut Cast { simd, tree, bodies, ray: *ray, slabs: Slabs::new(ray), test, best: &mut best }));
-        Some(BodyHit { index: *self.order().get(best.1 as usize)? as usize, t: best.0 + T::ZERO })
+    fn cast(&self, ray: &Ray<T, D>, test: ExactTest<T, D>) -> Option<BodyHit<T>> {
+        let targets = Targets { bodies: self.bodies(), order: self.order(), test };
+        vectorized!(simd => {
+            let mut cast = Cast::new(simd, &targets, ray);
+            self.arena.search(simd, &mut cast);
+            cast.hit()
+        })
+    }
+
+    fn neighbor(&self, Least(distance, position): Least<T>) -> Option<Neighbor<T>> {
+        Some(Neighbor { index: *self.order().get(position as usize)? as usize, distance })
     }
 }
 
 /// The least measure so far, and its position.
+#[derive(Clone, Copy)]
 struct Least<T>(T, u32);
 
 impl<T: Real> Least<T> {
@@ -146,9 +182,9 @@ impl<T: Real> Least<T> {
 
 struct Nearest<'a, T, S, const D: usize> {
     simd: S,
-    bodies: Bodies<'a, T, D>,
+    bodies: &'a Bodies<'a, T, D>,
     point: [T; D],
-    best: &'a mut Least<T>,
+    best: Least<T>,
 }
 
 impl<T: Real, S: Simd, const D: usize> Search<T, S, D> for Nearest<'_, T, S, D> {
@@ -177,14 +213,33 @@ impl<T: Real, S: Simd, const D: usize> Search<T, S, D> for Nearest<'_, T, S, D> 
     }
 }
 
-struct Cast<'a, 't, T, S, const D: usize> {
-    simd: S,
-    tree: &'a BoxTree<T, D>,
+/// What rays are cast at.
+struct Targets<'a, T, const D: usize> {
     bodies: Bodies<'a, T, D>,
-    ray: Ray<T, D>,
+    order: &'a [u32],
+    test: ExactTest<'a, T, D>,
+}
+
+struct Cast<'a, T, S, const D: usize> {
+    simd: S,
+    targets: &'a Targets<'a, T, D>,
+    ray: &'a Ray<T, D>,
     slabs: Slabs<T, D>,
-    test: &'a mut ExactTest<'t, T>,
-    best: &'a mut Least<T>,
+    best: Least<T>,
+}
+
+impl<'a, T: Real, S: Simd, const D: usize> Cast<'a, T, S, D> {
+    #[inline(always)]
+    fn new(simd: S, targets: &'a Targets<'a, T, D>, ray: &'a Ray<T, D>) -> Self {
+        let best = Least(ray.max_t.lesser(T::INFINITY.next_down()), u32::MAX);
+        Self { simd, targets, ray, slabs: Slabs::new(ray), best }
+    }
+
+    #[inline(always)]
+    fn hit(&self) -> Option<BodyHit<T>> {
+        let index = *self.targets.order.get(self.best.1 as usize)? as usize;
+        Some(BodyHit { index, t: self.best.0 + T::ZERO })
+    }
 }
 
 /// A ray, ready to be tested against boxes.
@@ -217,11 +272,9 @@ impl<T: Real, const D: usize> Slabs<T, D> {
         leaf: Range<usize>,
         bound: T,
     ) -> u64 {
-        // A small leaf reads its one vector twice, and so touches no more memory.
-        let (second, bound) =
-            (leaf.start + if leaf.len() > LANES { LANES } else { 0 }, Lanes::splat(simd, bound));
-        let met = self.entries(bodies.bounds_at(simd, leaf.start)).le(bound)
-            | self.entries(bodies.bounds_at(simd, second)).le(bound) << LANES;
+        let ([first, second], bound) =
+            (bodies.bounds.halves(simd, &leaf), Lanes::splat(simd, bound));
+        let met = self.entries(first).le(bound) | self.entries(second).le(bound) << LANES;
         u64::from(met) & low_bits(leaf.len())
     }
 
@@ -237,11 +290,11 @@ impl<T: Real, const D: usize> Slabs<T, D> {
             (enter, exit) = (a.min(b).max(enter), a.max(b).min(exit));
         }
         let enter = enter * enter.all(T::from(1_u8) - T::EPSILON * T::from(8_u8));
-        enter.or(enter.le(exit), T::INFINITY)
+        enter.up_to(exit, T::INFINITY)
     }
 }
 
-impl<T: Real, S: Simd, const D: usize> Search<T, S, D> for Cast<'_, '_, T, S, D> {
+impl<T: Real, S: Simd, const D: usize> Search<T, S, D> for Cast<'_, T, S, D> {
     const WANTS_ONE: bool = false;
 
     #[inline(always)]
@@ -256,14 +309,15 @@ impl<T: Real, S: Simd, const D: usize> Search<T, S, D> for Cast<'_, '_, T, S, D>
 
     #[inline(always)]
     fn leaf(&mut self, leaf: Range<usize>) {
-        let met = self.slabs.met_in_leaf(self.simd, &self.bodies, leaf.clone(), self.best.0);
+        let Targets { bodies, order, test } = self.targets;
+        let met = self.slabs.met_in_leaf(self.simd, bodies, leaf.clone(), self.best.0);
         for position in Bits(met).map(|lane| leaf.start + lane) {
-            let t = match self.test {
-                Some(test) => test(self.tree.order()[position] as usize),
-                None if self.tree.spheres => sphere_entry(&self.bodies.get(position), &self.ray),
+            let t = match test {
+                Some(test) => test(self.ray, order[position] as usize),
+                None if bodies.are_spheres() => sphere_entry(&bodies.get(position), self.ray),
                 None => self
                     .ray
-                    .passage(&self.bodies.get(position).core)
+                    .passage(&bodies.bounds.get(position))
                     .map(|passage| passage.enter.greater(T::ZERO)),
             };
             if let Some(t) = t.filter(|&t| t >= T::ZERO) {

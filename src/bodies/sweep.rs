@@ -2,15 +2,19 @@
 //! bounds, and tests each of those against all of its own at once.
 
 use super::BoxTree;
-use super::body::{Boxes, Rounded};
-use crate::arena::{LEAF, Node};
+use super::body::Rounded;
+use crate::arena::Node;
+use crate::arena::join::{Frontier, Window};
 use crate::geometry::periodic::{Image, Tiling};
 use crate::geometry::vector::per_axis;
 use crate::simd::lanes::{LANES, Lanes, first_lanes};
-use crate::simd::{Bits, Buffer, low_bits, vectorized};
+use crate::simd::{Buffer, low_bits, vectorized};
 use crate::{Aabb, Real};
 use fearless_simd::Simd;
 use std::ops::Range;
+
+/// Packets that descend the tree together.
+const PACKETS: usize = 32;
 
 pub(super) struct Sweep<'a, T, const D: usize> {
     pub rows: &'a BoxTree<T, D>,
@@ -26,29 +30,30 @@ pub(super) struct Met<'a, const D: usize> {
     /// The position of the first row.
     pub first: usize,
     pub shift: [i32; D],
-    /// The position of a body, and the mask of the rows that meet it, which is not empty.
-    pub bodies: &'a mut [[u32; 2]],
+    /// The positions of some bodies, and for each the mask of the rows that meet it, which is not empty.
+    positions: &'a mut [u32],
+    masks: &'a mut [u32],
 }
 
 impl<const D: usize> Met<'_, D> {
     pub fn count(&self) -> usize {
-        self.bodies.iter().map(|[_, rows]| rows.count_ones() as usize).sum()
+        self.masks.iter().map(|rows| rows.count_ones() as usize).sum()
     }
 
     /// Visits the positions of each row and body. It takes one row from each body in turn, which
     /// needs no branch on how many each has.
     #[inline(always)]
     pub fn for_each(self, mut visit: impl FnMut(usize, usize)) {
-        let mut bodies = self.bodies;
-        while !bodies.is_empty() {
+        let Self { first, mut positions, mut masks, .. } = self;
+        while !masks.is_empty() {
             let mut kept = 0;
-            for at in 0..bodies.len() {
-                let [position, rows] = bodies[at];
-                visit(self.first + rows.trailing_zeros() as usize, position as usize);
-                bodies[kept] = [position, rows & (rows - 1)];
+            for at in 0..masks.len() {
+                let (position, rows) = (positions[at], masks[at]);
+                visit(first + rows.trailing_zeros() as usize, position as usize);
+                (positions[kept], masks[kept]) = (position, rows & (rows - 1));
                 kept += usize::from(rows & (rows - 1) != 0);
             }
-            bodies = &mut bodies[..kept];
+            (positions, masks) = (&mut positions[..kept], &mut masks[..kept]);
         }
     }
 }
@@ -56,124 +61,155 @@ impl<const D: usize> Met<'_, D> {
 /// Takes what a leaf met, and returns `None` to stop.
 type Take<'a, const D: usize> = &'a mut dyn FnMut(Met<D>) -> Option<()>;
 
+/// Rows that look at one image of the tree together.
+struct Packet<T, const D: usize> {
+    rows: Range<usize>,
+    image: Image<T, D>,
+}
+
+/// Packets that wait to descend the tree together, and their space.
+#[derive(Default)]
+struct Queue<T, const D: usize> {
+    packets: Vec<Packet<T, D>>,
+    windows: Vec<Window<T, D>>,
+    frontier: Frontier,
+    near: Buffer,
+    met: Buffer,
+}
+
 impl<T: Real, const D: usize> Sweep<'_, T, D> {
     /// Hands on what the rows under `twigs` meet. `None` if `take` stopped it.
     pub fn run(&self, twigs: &[Node<T, D>], take: Take<D>) -> Option<()> {
-        let mut buffers = <[Buffer; 2]>::default();
+        let queue = &mut Queue::default();
         // Among so many bodies, rows are too far apart to share candidates.
         let sparse = self.rows.len() * 64 < self.tree.len();
         for twig in twigs {
             for leaf in 0..twig.children as usize {
                 if !sparse {
-                    self.packet(twig.positions(leaf), twig.bounds(leaf), &mut buffers, take)?;
+                    self.enqueue(twig.positions(leaf), twig.bounds(leaf), queue, take)?;
                     continue;
                 }
                 for row in twig.positions(leaf) {
-                    let [min, max] =
-                        self.rows.bodies().bounds.map(|corner| corner.map(|axis| axis[row]));
-                    self.packet(row..row + 1, Aabb::new(min, max), &mut buffers, take)?;
+                    self.enqueue(row..row + 1, self.rows.arena.boxes().get(row), queue, take)?;
                 }
             }
         }
-        Some(())
+        self.flush(queue, take)
     }
 
     #[inline(always)]
-    fn packet(
+    fn enqueue(
         &self,
         rows: Range<usize>,
         bounds: Aabb<T, D>,
-        buffers: &mut [Buffer; 2],
+        queue: &mut Queue<T, D>,
         take: Take<D>,
     ) -> Option<()> {
         let copies = self.tiling.as_ref().map(|tiling| tiling.images(&bounds, self.margin, false));
         for image in std::iter::once(Image::HOME).chain(copies.into_iter().flatten()) {
-            if !(self.own && image.shift < [0; D]) {
-                let bodies = self.meet(rows.clone(), bounds, image, buffers);
-                take(Met { first: rows.start, shift: image.shift, bodies })?;
+            if self.own && image.shift < [0; D] {
+                continue;
+            }
+            let end = if self.takes_half(&image) { rows.end } else { self.tree.len() };
+            queue.windows.push(Window { bounds: self.reach(bounds, &image), end: end as u32 });
+            queue.packets.push(Packet { rows: rows.clone(), image });
+            if queue.packets.len() == PACKETS {
+                self.flush(queue, take)?;
             }
         }
         Some(())
     }
 
-    fn meet<'b>(
-        &self,
-        rows: Range<usize>,
-        bounds: Aabb<T, D>,
-        image: Image<T, D>,
-        [near, met]: &'b mut [Buffer; 2],
-    ) -> &'b mut [[u32; 2]] {
-        let plain =
-            !(self.rows.spheres || self.tree.spheres || image.shifted || self.margin > T::ZERO);
-        let reach = if plain {
-            bounds
-        } else {
-            let back = |corner: [T; D]| per_axis!(|axis| corner[axis] - image.offset[axis]);
-            let rounding = image.offset.iter().fold(T::ZERO, |sum, &x| sum + x.abs())
-                * T::EPSILON
-                * T::from(4_u8);
-            Rounded {
-                core: Aabb::new(back(bounds.min), back(bounds.max)),
-                radius: self.margin + rounding,
-            }
-            .padded_bounds()
-        };
-        // Within one set and image, a pair is taken from the row that comes later: what it looks at is
-        // then in cache, and large bodies never look at the many small ones.
-        let (half, rows_mask) = (self.own && !image.shifted, low_bits(rows.len()) as u32);
+    /// Within one set and image, a pair is taken from the row that comes later: what it looks at is
+    /// then in cache, and large bodies never look at the many small ones.
+    #[inline(always)]
+    fn takes_half(&self, image: &Image<T, D>) -> bool {
+        self.own && !image.shifted
+    }
+
+    /// Whether comparing bounds settles a pair.
+    #[inline(always)]
+    fn is_plain(&self, image: &Image<T, D>) -> bool {
+        !(self.rows.spheres || self.tree.spheres || image.shifted || self.margin > T::ZERO)
+    }
+
+    /// A box in the tree that holds all that `bounds` may meet in `image`.
+    #[inline(always)]
+    fn reach(&self, bounds: Aabb<T, D>, image: &Image<T, D>) -> Aabb<T, D> {
+        if self.is_plain(image) {
+            return bounds;
+        }
+        let back = |corner: [T; D]| per_axis!(|axis| corner[axis] - image.offset[axis]);
+        let offset = image.offset.iter().fold(T::ZERO, |sum, &x| sum + x.abs());
+        let radius = self.margin + offset * T::EPSILON * T::from(4_u8);
+        Rounded { core: Aabb::new(back(bounds.min), back(bounds.max)), radius }.padded_bounds()
+    }
+
+    fn flush(&self, queue: &mut Queue<T, D>, take: Take<D>) -> Option<()> {
+        let (Queue { packets, windows, frontier, near, met }, arena) = (queue, &self.tree.arena);
         vectorized!(simd => {
-            let count = self.find_near(simd, &reach, if half { rows.end } else { self.tree.len() }, near);
-            let (near, met) = (&near.values::<u32>()[..count], met.room::<[u32; 2]>(count));
-            let (own, others, mut kept) = (self.rows.bodies(), self.tree.bodies(), 0);
-            let cores = [own.cores_at(simd, rows.start), own.cores_at(simd, rows.start + LANES)];
-            // Seen from a body of the image, the rows are in the opposite one.
-            let opposite = Image { shifted: true, ..image.opposite() };
-            for &position in near {
-                let body = others.get(position as usize);
-                let mask = if plain {
-                    cores[0].0.overlapping(&body.core) | cores[1].0.overlapping(&body.core) << LANES
-                } else {
-                    cores[0].within(simd, &body, self.margin, opposite) | cores[1].within(simd, &body, self.margin, opposite) << LANES
-                };
-                let not_after = if half { (position as usize + 1).saturating_sub(rows.start) } else { 0 };
-                let mask = mask & rows_mask & (u64::MAX << not_after) as u32;
-                met[kept] = [position, mask];
-                kept += usize::from(mask != 0);
+            let mut meetings = arena.join(simd, windows, false, frontier);
+            windows.clear();
+            for (number, packet) in packets.drain(..).enumerate() {
+                let count = meetings.take(simd, number, near).len();
+                let (positions, masks) = (near.room(count + LANES), met.room(count + LANES));
+                let near = &positions[..count];
+                match (self.is_plain(&packet.image), packet.rows.len()) {
+                    (true, ..=16) => self.meet::<_, true, 16>(simd, &packet, near, masks),
+                    (true, ..=24) => self.meet::<_, true, 24>(simd, &packet, near, masks),
+                    (true, _) => self.meet::<_, true, 32>(simd, &packet, near, masks),
+                    (false, ..=16) => self.meet::<_, false, 16>(simd, &packet, near, masks),
+                    (false, _) => self.meet::<_, false, 32>(simd, &packet, near, masks),
+                }
+                let mut kept = 0;
+                for at in (0..count).step_by(LANES) {
+                    let (bodies, rows) = (Lanes::load(simd, positions, at), Lanes::load(simd, masks, at));
+                    let any = first_lanes(count - at) & !rows.eq(rows.all(0));
+                    bodies.store_kept(any, positions, kept);
+                    rows.store_kept(any, masks, kept);
+                    kept += any.count_ones() as usize;
+                }
+                let (positions, masks) = (&mut positions[..kept], &mut masks[..kept]);
+                take(Met { first: packet.rows.start, shift: packet.image.shift, positions, masks })?;
             }
-            &mut met[..kept]
+            Some(())
         })
     }
 
-    /// Lists the positions, before `end`, of the bodies whose bounds meet `reach`.
+    /// Finds the mask of the rows, at most `ROWS`, that meet each of the bodies `near`.
     #[inline(always)]
-    fn find_near<S: Simd>(
+    fn meet<S: Simd, const PLAIN: bool, const ROWS: usize>(
         &self,
         simd: S,
-        reach: &Aabb<T, D>,
-        end: usize,
-        near: &mut Buffer,
-    ) -> usize {
-        let (bodies, mut count) = (self.tree.bodies(), 0);
-        self.tree.arena.walk(
-            #[inline(always)]
-            |node, _| {
-                let early = Lanes::load(simd, &node.starts, 0).lt(Lanes::splat(simd, end as u32));
-                let met = Boxes::of_children(simd, node).overlapping(reach) & early;
-                if node.is_twig {
-                    let near = near.room(count + LANES * LEAF + LANES);
-                    for leaf in Bits(met.into()).map(|lane| node.positions(lane)) {
-                        for half in [0, LANES] {
-                            let (at, used) =
-                                (leaf.start + half, first_lanes(leaf.len().saturating_sub(half)));
-                            let mask = bodies.bounds_at(simd, at).overlapping(reach) & used;
-                            Lanes::counting(simd, at).store_kept(mask, near, count);
-                            count += mask.count_ones() as usize;
-                        }
-                    }
-                }
-                Some(met)
-            },
-        );
-        count
+        Packet { rows, image }: &Packet<T, D>,
+        near: &[u32],
+        masks: &mut [u32],
+    ) {
+        let (own, others) = (self.rows.bodies(), self.tree.bodies());
+        let cores = [own.cores_at(simd, rows.start), own.cores_at(simd, rows.start + LANES)];
+        // Seen from a body of the image, the rows are in the opposite one.
+        let opposite = Image { shifted: true, ..image.opposite() };
+        let first = if self.takes_half(image) { rows.start } else { usize::MAX };
+        let used = low_bits(rows.len());
+        for (&position, place) in near.iter().zip(masks) {
+            let mut mask = 0;
+            for vector in 0..ROWS.div_ceil(LANES) {
+                mask |= if PLAIN {
+                    cores[vector].0.overlapping(&others.bounds.get(position as usize))
+                } else {
+                    cores[vector].within(
+                        simd,
+                        &others.get(position as usize),
+                        self.margin,
+                        opposite,
+                    )
+                } << (vector * LANES);
+            }
+            *place = mask
+                & (low_bits(ROWS)
+                    & used
+                    & u64::MAX << (position as usize + 1).saturating_sub(first))
+                    as u32;
+        }
     }
 }

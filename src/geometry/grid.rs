@@ -161,7 +161,7 @@ impl<const D: usize> Grid<D> {
     #[inline(always)]
     pub(crate) fn estimate(&self, point: [f64; D]) -> ([u32; D], bool, bool) {
         let steps_per_unit = 2_f64.powi(32) / self.side;
-        let rounding = 2.0 + 8.0 * f64::EPSILON * self.reach * steps_per_unit;
+        let rounding = 2.0 + 16.0 * f64::EPSILON * self.reach * steps_per_unit;
         let margin =
             (rounding * f64::from(self.resolution())).lesser(f64::from(u32::MAX / 2)) as u32;
         let (mut beyond, mut clearance) = (0, u32::MAX);

@@ -5,11 +5,10 @@ use super::search::Tree;
 use super::{Point, Triangle};
 use crate::Aabb;
 use crate::arena::Arena;
+use crate::arena::boxes::Boxes;
 use crate::batch::{hull_of, map_items};
-use crate::bodies::body::{Bodies, Boxes};
 use crate::geometry::vector::{reach, sub};
-use crate::simd::lanes::LANES;
-use crate::simd::{Bits, low_bits};
+use crate::simd::Bits;
 use fearless_simd::Simd;
 use prefetch_index::prefetch_index;
 use std::sync::OnceLock;
@@ -69,7 +68,7 @@ impl Index {
     }
 
     #[inline(always)]
-    fn box_in_frame(&self, bounds: &Aabb<f64, 3>) -> Aabb<f32, 3> {
+    pub fn box_in_frame(&self, bounds: &Aabb<f64, 3>) -> Aabb<f32, 3> {
         Aabb::new(self.to_frame(bounds.min), self.to_frame(bounds.max))
     }
 
@@ -81,13 +80,15 @@ impl Index {
     }
 
     #[inline(always)]
-    pub fn boxes(&self) -> Bodies<'_, f32, 3> {
-        Bodies::of(&self.arena, false)
+    pub fn points(&self, position: usize) -> [Point; 3] {
+        self.triangles[position].points(&self.vertices)
     }
 
     #[inline(always)]
-    pub fn points(&self, position: usize) -> [Point; 3] {
-        self.triangles[position].points(&self.vertices)
+    pub fn prefetch_corners(&self, position: usize) {
+        for corner in self.triangles[position].corners {
+            prefetch_index(&self.vertices, corner as usize);
+        }
     }
 
     #[inline(always)]
@@ -103,7 +104,7 @@ impl Index {
     /// Shows `near` the triangles whose boxes meet `window`.
     #[inline(always)]
     pub fn for_each_near<S: Simd>(&self, simd: S, window: &Aabb<f64, 3>, near: &mut impl Near) {
-        let (window, boxes) = (self.box_in_frame(window), self.boxes());
+        let (window, boxes) = (self.box_in_frame(window), self.arena.boxes());
         self.arena.walk(
             #[inline(always)]
             |node, _| {
@@ -113,14 +114,9 @@ impl Index {
                         met ^= 1 << lane;
                     } else if node.is_twig {
                         let leaf = node.positions(lane);
-                        let lanes = boxes.bounds_at(simd, leaf.start).overlapping(&window)
-                            | boxes.bounds_at(simd, leaf.start + LANES).overlapping(&window)
-                                << LANES;
-                        let lanes = Bits(u64::from(lanes) & low_bits(leaf.len()));
+                        let lanes = Bits(boxes.overlapping(simd, &leaf, &window).into());
                         for lane in lanes {
-                            for corner in self.triangles[leaf.start + lane].corners {
-                                prefetch_index(&self.vertices, corner as usize);
-                            }
+                            self.prefetch_corners(leaf.start + lane);
                         }
                         for lane in lanes {
                             near.visit(simd, leaf.start + lane);

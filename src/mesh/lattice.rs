@@ -57,7 +57,7 @@ impl Mesh {
         }
         let closed_near = bodies.iter().filter(|&&body| body != OPEN_BODY).count() as u32;
         if closed_near + OPEN_BODY + 1 < self.bodies
-            && self.in_closed_body(bounds.center(), &bodies)
+            && self.index.on_line(bounds.center(), |line| line.is_in_closed_body(&bodies))
         {
             return Painted { full: [[u16::MAX; SIDE]; SIDE], ..painted };
         }
@@ -97,7 +97,7 @@ impl Mesh {
             let seed = [open.as_flattened()[row].trailing_zeros() as usize, row % SIDE, row / SIDE];
             let cells =
                 vectorized!(simd => take_connected(simd, &mut open, cuts.walls, side, seed));
-            visit(&cells, self.capped_winding(lattice.part(seed, 1).center(), body).0);
+            visit(&cells, self.capped_winding(lattice.part(seed, 1).center(), body));
         }
     }
 }

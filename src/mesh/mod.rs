@@ -199,6 +199,10 @@ impl Shape<3> for Mesh {
         self.holds(point)
     }
 
+    fn contains_each(&self, points: &[Point], inside: &mut [bool]) {
+        self.holds_each(points, inside);
+    }
+
     classify_as_block!(3);
 
     fn check(&self) -> Result<()> {

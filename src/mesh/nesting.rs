@@ -65,12 +65,7 @@ fn outermost(vertices: &[Point], triangles: &[Triangle], shells: &[Shell]) -> Re
     for shell in by_size {
         let holds = |&other: &usize| {
             let inside = |&&point: &&Point| {
-                let mut winding = 0;
-                let on = index.crossings(
-                    point,
-                    |triangle| triangle.owner as usize == other,
-                    |_, sign| winding += sign,
-                );
+                let (winding, on) = index.on_line(point, |line| line.winding(other as u32));
                 on.is_some() || winding != 0
             };
             // A ray may leave an open shell through a hole.

@@ -100,7 +100,7 @@ impl Mesh {
                     true
                 } else if !cube.is_crossed(cuts) {
                     // The two parts of the winding number jump together at a cap.
-                    let winding = self.capped_winding(point, OPEN_BODY).0;
+                    let winding = self.capped_winding(point, OPEN_BODY);
                     painter.settle(cube, &{ painter.unsettled }, winding, &estimate, point);
                     true
                 } else {

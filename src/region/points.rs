@@ -18,16 +18,24 @@ use prefetch_index::prefetch_index;
 /// Points handled together; their working arrays stay in the first-level cache.
 pub(super) const BLOCK: usize = 512;
 const RUN: usize = 64;
+/// Points in one job.
+pub(super) const GRAIN: usize = 64 * BLOCK;
 /// The table stays within the second-level cache.
 const MAX_TABLE_BITS: u32 = 18;
 
 /// The codes of all cells of one tier, by Morton key.
-struct Table {
+pub(super) struct Table {
     tier: usize,
     /// Ends with an empty cell for the points outside the grid.
     codes: Vec<u8>,
     /// For each 64 cells, their node.
     nodes: Vec<u32>,
+}
+
+struct Findings {
+    /// Whether some point is not in the grid, and so may be bad.
+    strays: bool,
+    near_walls: bool,
 }
 
 struct Scratch<const D: usize> {
@@ -68,30 +76,34 @@ impl<const D: usize> Region<D> {
         points: &[[T; D]],
         states: &mut Vec<State>,
     ) -> Result<()> {
-        self.map_points(points, states, |_, states, answers| answers.copy_from_slice(states))
+        let table = self.table_for(points.len());
+        answer_chunks(points, states, GRAIN, |first, points, states| {
+            self.for_each_block(&table, first, points, |start, block, _| {
+                states[start..][..block.len()].copy_from_slice(block);
+            })
+        })
     }
 
-    /// Classifies `points`, and lets `finish` turn each block of them and their states into answers.
-    pub(super) fn map_points<T: Real, A: Clone + Default + Send>(
+    /// Classifies `points`, which are numbered from `first`. `take` gets the start of each block in
+    /// them, its states, and whether some of its points may be within rounding of a wall.
+    pub(super) fn for_each_block<T: Real>(
         &self,
+        table: &Table,
+        first: usize,
         points: &[[T; D]],
-        answers: &mut Vec<A>,
-        finish: impl Fn(&[[T; D]], &[State], &mut [A]) + Sync,
+        mut take: impl FnMut(usize, &[State], bool),
     ) -> Result<()> {
-        let table = vectorized!(simd => self.table(simd, points.len()));
-        answer_chunks(points, answers, 64 * BLOCK, |first, points, answers| {
-            let (mut scratch, mut states) = (Scratch::new(), [State::Empty; BLOCK]);
-            let blocks = points.chunks(BLOCK).zip(answers.chunks_mut(BLOCK));
-            for ((points, answers), first) in blocks.zip((first..).step_by(BLOCK)) {
-                let states = &mut states[..points.len()];
-                if !vectorized!(simd => self.classify_block(simd, &table, points, states, &mut scratch))
-                {
-                    check_points("point", first, points)?;
-                }
-                finish(points, states, answers);
+        let (mut scratch, mut states) = (Scratch::new(), [State::Empty; BLOCK]);
+        for (points, start) in points.chunks(BLOCK).zip((0..).step_by(BLOCK)) {
+            let states = &mut states[..points.len()];
+            let Findings { strays, near_walls } =
+                vectorized!(simd => self.classify_block(simd, table, points, states, &mut scratch));
+            if strays {
+                check_points("point", first + start, points)?;
             }
-            Ok(())
-        })
+            take(start, states, near_walls);
+        }
+        Ok(())
     }
 
     #[inline(always)]
@@ -115,6 +127,10 @@ impl<const D: usize> Region<D> {
     }
 
     /// The deepest table that `count` points repay.
+    pub(super) fn table_for(&self, count: usize) -> Table {
+        vectorized!(simd => self.table(simd, count))
+    }
+
     #[inline(always)]
     fn table<S: Simd>(&self, simd: S, count: usize) -> Table {
         let tiers = self.tiers();
@@ -138,7 +154,6 @@ impl<const D: usize> Region<D> {
         Table { tier, codes, nodes }
     }
 
-    /// Returns true only if all points are in the grid, and so need no other check.
     #[inline(always)]
     fn classify_block<S: Simd, T: Real>(
         &self,
@@ -147,7 +162,7 @@ impl<const D: usize> Region<D> {
         points: &[[T; D]],
         states: &mut [State],
         Scratch { coordinates, slots, codes, pending, keys, nodes }: &mut Scratch<D>,
-    ) -> bool {
+    ) -> Findings {
         let (grid, tiers, count) = (self.grid, self.tiers(), points.len().min(BLOCK));
         let (height, outside) = (tiers.height(table.tier), table.codes.len() as u32 - 1);
         // Flags as wide as the coordinates vectorize with them.
@@ -224,7 +239,7 @@ impl<const D: usize> Region<D> {
         for (state, &code) in states.iter_mut().zip(&*codes) {
             *state = state_of(code);
         }
-        strays == 0
+        Findings { strays: strays != 0, near_walls: estimated < count }
     }
 }
 

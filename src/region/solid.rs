@@ -1,9 +1,9 @@
 use super::build::{Context, Source};
 use super::node::SPLIT;
-use super::points::BLOCK;
+use super::points::{BLOCK, GRAIN};
 use super::tiers::Site;
 use super::{BuildOptions, Node, Region};
-use crate::batch::collect;
+use crate::batch::{answer_chunks, collect};
 use crate::geometry::vector::widen;
 use crate::simd::{Bits, vectorized};
 use crate::{Grid, Real, Result, Scene, Shape, State};
@@ -63,7 +63,7 @@ impl<const D: usize> Solid<D> {
     /// The point is not finite or out of range.
     pub fn contains<T: Real>(&self, point: [T; D]) -> Result<bool> {
         let (state, point) = (self.region.classify_point(point)?, widen(point));
-        Ok(if self.in_doubt(point, state) {
+        Ok(if state == State::Partial || self.is_on_wall(point) {
             self.shape.contains(point)
         } else {
             state == State::Full
@@ -87,20 +87,45 @@ impl<const D: usize> Solid<D> {
         points: &[[T; D]],
         inside: &mut Vec<bool>,
     ) -> Result<()> {
-        self.region.map_points(points, inside, |points, states, inside| {
-            let mut doubts = [0; BLOCK];
-            vectorized!(simd => {
-                let answers = inside.iter_mut().zip(&mut doubts);
-                for (((answer, doubt), &point), &state) in answers.zip(points).zip(states) {
-                    (*answer, *doubt) = (state == State::Full, self.in_doubt(widen(point), state).into());
-                }
-                for (run, doubts) in doubts.as_chunks().0.iter().enumerate() {
-                    for lane in Bits(!u8x64::simd_from(simd, *doubts).simd_eq(0).to_bitmask()) {
-                        inside[64 * run + lane] = self.shape.contains(widen(points[64 * run + lane]));
+        let table = self.region.table_for(points.len());
+        answer_chunks(points, inside, GRAIN, |first, all, inside| {
+            let mut doubtful = Vec::new();
+            self.region.for_each_block(&table, first, all, |start, states, near_walls| {
+                let (points, mut doubts) = (&all[start..], [0; BLOCK]);
+                vectorized!(simd => {
+                    for ((inside, doubt), &state) in inside[start..].iter_mut().zip(&mut doubts).zip(states) {
+                        (*inside, *doubt) = (state == State::Full, (state == State::Partial).into());
                     }
+                    if near_walls {
+                        for (doubt, &point) in doubts[..states.len()].iter_mut().zip(points) {
+                            *doubt |= u8::from(self.is_on_wall(widen(point)));
+                        }
+                    }
+                    for (doubts, start) in doubts.as_chunks().0.iter().zip((start..).step_by(64)) {
+                        let lanes = Bits(!u8x64::simd_from(simd, *doubts).simd_eq(0).to_bitmask());
+                        doubtful.extend(lanes.map(|lane| start + lane));
+                    }
+                });
+                if doubtful.len() >= BLOCK {
+                    self.ask_shape(all, &mut doubtful, inside);
                 }
-            });
+            })?;
+            self.ask_shape(all, &mut doubtful, inside);
+            Ok(())
         })
+    }
+
+    /// Settles the `doubtful` points together, which is much quicker for a mesh.
+    fn ask_shape<T: Real>(
+        &self,
+        points: &[[T; D]],
+        doubtful: &mut Vec<usize>,
+        inside: &mut [bool],
+    ) {
+        let asked: Vec<_> = doubtful.iter().map(|&at| widen(points[at])).collect();
+        let mut answers = vec![false; asked.len()];
+        self.shape.contains_each(&asked, &mut answers);
+        doubtful.drain(..).zip(answers).for_each(|(at, answer)| inside[at] = answer);
     }
 
     /// The region whose full cells are the finest cells with their center in the shape, as
@@ -114,7 +139,7 @@ impl<const D: usize> Solid<D> {
 
     /// A cell's state speaks only of its interior.
     #[inline(always)]
-    fn in_doubt(&self, point: [f64; D], state: State) -> bool {
+    fn is_on_wall(&self, point: [f64; D]) -> bool {
         let grid = &self.region.grid;
         let rounding = 8.0 * f64::EPSILON * grid.reach();
         let mut on_wall = false;
@@ -122,7 +147,7 @@ impl<const D: usize> Solid<D> {
             let (_, wall) = grid.nearest_wall(axis, point[axis], grid.resolution());
             on_wall |= (point[axis] - wall).abs() <= rounding;
         }
-        (state == State::Partial) | (on_wall & grid.bounds().grown(rounding).contains(point))
+        on_wall & grid.bounds().grown(rounding).contains(point)
     }
 }
 

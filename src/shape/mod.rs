@@ -83,6 +83,12 @@ pub trait Shape<const D: usize>: Send + Sync {
     // The hidden methods let the library's own shapes go faster and cut cleaner. They take or
     // return types that cannot be named outside.
 
+    /// [`contains`](Self::contains) for each point.
+    #[doc(hidden)]
+    fn contains_each(&self, points: &[[f64; D]], inside: &mut [bool]) {
+        inside.iter_mut().zip(points).for_each(|(inside, &point)| *inside = self.contains(point));
+    }
+
     /// Classifies up to 64 cells at once.
     #[doc(hidden)]
     fn classify_block(&self, block: &Block<D>) -> States {
@@ -149,6 +155,7 @@ macro_rules! forward_shape {
                 contains(point: [f64; $dimensions]) -> bool,
                 classify(cell: &Aabb<f64, $dimensions>) -> State,
                 check() -> Result<()>,
+                contains_each(points: &[[f64; $dimensions]], inside: &mut [bool]) -> (),
                 classify_block(block: &Block<$dimensions>) -> States,
                 classify_family(family: &Family<$dimensions>, states: &mut [States; 64]) -> bool,
                 faces() -> Vec<Face>,

@@ -154,6 +154,15 @@ impl<E: Element, S: Simd> Lanes<E, S> {
         self.select(mask, self.all(value))
     }
 
+    /// These lanes where they are within `limit`, and `value` elsewhere.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub fn up_to(self, limit: Self, value: E) -> Self {
+        by_parts!(self.simd, |part| {
+            let (own, other) = (self.part(part), <E::Vector<S>>::splat(self.simd, value));
+            own.simd_le(limit.part(part)).select(own, other)
+        })
+    }
+
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn all(self, value: E) -> Self {
         Self::splat(self.simd, value)
@@ -183,6 +192,12 @@ impl<E: Element, S: Simd> Lanes<E, S> {
         })
     }
 
+    /// A lane with the least value. None may be NaN.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub fn least_lane(self) -> usize {
+        self.eq(self.all(self.least())).trailing_zeros() as usize % LANES
+    }
+
     lane_wise!(pub min, pub max);
     comparisons!(lt: simd_lt, le: simd_le, eq: simd_eq);
     reductions!(least: min reduce_min, greatest: max reduce_max);
@@ -195,14 +210,6 @@ impl<E: Element, S: Simd> Lanes<E, S> {
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn mask(&self, mask: u32, part: usize) -> Mask<E, S> {
         Mask::<E, S>::from_bitmask(self.simd, u64::from(mask >> (part * Self::WIDTH)))
-    }
-}
-
-impl<S: Simd> Lanes<f32, S> {
-    /// A lane with the least value. None may be NaN.
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    pub fn least_lane(self) -> usize {
-        self.eq(self.all(self.least())).trailing_zeros() as usize % LANES
     }
 }
 

@@ -1,8 +1,7 @@
 //! Finding the triangle with the least of some measure: the first on a ray, or the nearest.
 //!
-//! Many searches advance in rounds. All that are at a node take a step, then all at a leaf, then
-//! all with triangles to test exactly. No step has a branch to mispredict, and none waits for the
-//! one before it.
+//! Many searches advance in rounds, as in [`crate::arena::wave`], with a third kind of step: the
+//! exact test of the triangles that a leaf lets pass.
 
 mod nearest;
 mod rays;
@@ -14,23 +13,16 @@ pub(super) use tree::Tree;
 
 use super::index::Index;
 use crate::Result;
+use crate::arena::wave::{LEAF_ENTRY, Queue, Stack, WAVE};
 use crate::batch::{answer_chunks, collect};
-use crate::simd::lanes::{LANES, Lanes, first_lanes};
+use crate::simd::lanes::{LANES, Lanes};
 use crate::simd::vectorized;
 use fearless_simd::Simd;
 use prefetch_index::prefetch_index;
-use tree::{LEAF, Leaf, MAX_DEPTH, Node, UNUSED};
+use tree::{Leaf, Node, UNUSED};
 
-/// Searches that advance together.
-const WAVE: usize = 64;
-/// A search picks the likeliest of the top [`LANES`] of its stack. Past this height it takes the
-/// very top, which bounds the stack.
-const CHOOSY_HEIGHT: usize = 128;
-const STACK: usize = CHOOSY_HEIGHT + (MAX_DEPTH + 2) * LANES;
 /// A tree of more nodes than this is unlikely to be in cache.
 const CACHED_NODES: usize = 512;
-/// Fills the lowest [`LANES`] places of each stack.
-const DONE: u32 = u32::MAX;
 
 /// One search. Measures are in the index's frame. All methods must be `#[inline(always)]`.
 trait Seeker: Copy + Default {
@@ -53,37 +45,11 @@ trait Seeker: Copy + Default {
 #[derive(Clone, Copy)]
 struct Slot<K> {
     seeker: K,
-    /// The node or leaf to visit.
-    at: u32,
-    height: usize,
-    /// The triangles of that leaf that may beat the best, the likeliest, and the measures of all.
+    stack: Stack<f32>,
+    /// The triangles of the present leaf that may beat the best, the likeliest, and the measures of all.
     candidates: u32,
     likeliest: usize,
     triangles: [f32; LANES],
-    /// What is left to visit, and its measures, which are all under the bound.
-    stack: [u32; STACK],
-    measures: [f32; STACK],
-}
-
-/// The numbers of the slots that wait for one kind of step.
-struct Queue {
-    slots: [u8; 2 * WAVE],
-    len: usize,
-}
-
-impl Queue {
-    const EMPTY: Self = Self { slots: [0; 2 * WAVE], len: 0 };
-
-    #[inline(always)]
-    fn push_if(&mut self, wanted: bool, slot: usize) {
-        self.slots[self.len % (2 * WAVE)] = slot as u8;
-        self.len += usize::from(wanted);
-    }
-
-    #[inline(always)]
-    fn iter(&self) -> impl Iterator<Item = usize> {
-        self.slots[..self.len].iter().map(|&slot| slot.into())
-    }
 }
 
 impl Index {
@@ -127,14 +93,13 @@ impl Index {
         vectorized!(simd => {
             let [mut at_nodes, mut at_leaves, mut to_test, mut to_pop] = [Queue::EMPTY; 4];
             for (number, slot) in slots.iter_mut().enumerate() {
-                (slot.at, slot.height) = (0, LANES);
+                slot.stack.start(0);
                 at_nodes.push_if(true, number);
             }
             // Each kind of step lets the memory that another asked for arrive.
             while at_nodes.len + at_leaves.len + to_test.len > 0 {
                 for number in to_test.iter() {
-                    let triangle = &self.triangles[slots[number].position(tree)];
-                    triangle.corners.iter().for_each(|&at| prefetch_index(&self.vertices, at as usize));
+                    self.prefetch_corners(slots[number].position(tree));
                 }
                 for number in at_nodes.iter() {
                     slots[number].open(simd, tree);
@@ -154,13 +119,11 @@ impl Index {
                 }
                 at_leaves.len = 0;
                 for number in to_pop.iter() {
-                    let next = slots[number].pop(simd);
-                    at_nodes.push_if(next < LEAF, number);
-                    at_leaves.push_if((LEAF..DONE).contains(&next), number);
+                    slots[number].stack.pop(simd, number, &mut at_nodes, &mut at_leaves);
                 }
                 to_pop.len = 0;
                 for number in at_nodes.iter().take_while(|_| tree.nodes.len() > CACHED_NODES) {
-                    let rows = tree.nodes[slots[number].at as usize].walls.as_flattened();
+                    let rows = tree.nodes[slots[number].stack.at as usize].walls.as_flattened();
                     (0..K::NODE_LINES).for_each(|row| prefetch_index(rows, row));
                 }
                 for number in at_leaves.iter() {
@@ -174,38 +137,20 @@ impl Index {
 
 impl<K: Seeker> Slot<K> {
     fn new(seeker: K) -> Self {
-        let (stack, measures, triangles) = ([DONE; STACK], [f32::INFINITY; STACK], [0.0; LANES]);
-        Self { seeker, at: 0, height: 0, candidates: 0, likeliest: 0, triangles, stack, measures }
+        Self { seeker, stack: Stack::EMPTY, candidates: 0, likeliest: 0, triangles: [0.0; LANES] }
     }
 
     #[inline(always)]
     fn open<S: Simd>(&mut self, simd: S, tree: &Tree) {
-        let node = &tree.nodes[self.at as usize];
-        self.push(Lanes::new(simd, node.children), self.seeker.to_boxes(simd, node), u32::MAX);
-    }
-
-    /// Pushes those of the `used` children that may beat the best.
-    #[inline(always)]
-    fn push<S: Simd>(&mut self, children: Lanes<u32, S>, measures: Lanes<f32, S>, used: u32) {
-        let wanted = used & measures.lt(measures.all(self.seeker.bound()));
-        children.store_kept(wanted, &mut self.stack, self.height);
-        measures.store_kept(wanted, &mut self.measures, self.height);
-        self.height += wanted.count_ones() as usize;
-    }
-
-    #[inline(always)]
-    fn pop<S: Simd>(&mut self, simd: S) -> u32 {
-        let (first, top) = (self.height - LANES, self.height - 1);
-        let likeliest = first + Lanes::load(simd, &self.measures, first).least_lane();
-        let place = if self.height > CHOOSY_HEIGHT { top } else { likeliest };
-        (self.at, self.height) = (self.stack[place], top);
-        (self.stack[place], self.measures[place]) = (self.stack[top], self.measures[top]);
-        self.at
+        let node = &tree.nodes[self.stack.at as usize];
+        let measures = self.seeker.to_boxes(simd, node);
+        let wanted = measures.lt(measures.all(self.seeker.bound()));
+        self.stack.push(Lanes::new(simd, node.children), measures, wanted);
     }
 
     #[inline(always)]
     fn leaf<'a>(&self, tree: &'a Tree) -> &'a Leaf {
-        &tree.leaves[(self.at ^ LEAF) as usize]
+        &tree.leaves[(self.stack.at ^ LEAF_ENTRY) as usize]
     }
 
     /// That of the likeliest candidate.
@@ -235,11 +180,6 @@ impl<K: Seeker> Slot<K> {
             self.seeker.offer(simd, index, self.position(tree));
             self.narrow(Lanes::new(simd, self.triangles), self.candidates & !(1 << self.likeliest));
         }
-        let height = std::mem::replace(&mut self.height, LANES);
-        for at in (LANES..height.max(LANES + 1)).step_by(LANES) {
-            let (stack, measures) =
-                (Lanes::load(simd, &self.stack, at), Lanes::load(simd, &self.measures, at));
-            self.push(stack, measures, first_lanes(height - at));
-        }
+        self.stack.prune(simd, self.seeker.bound());
     }
 }

@@ -154,7 +154,7 @@ impl Seeker for Cast {
             enter = enter.max(reach(self.downward[axis]));
             exit = exit.min(reach(!self.downward[axis]));
         }
-        enter.or(enter.le(exit), f32::INFINITY)
+        enter.up_to(exit, f32::INFINITY)
     }
 
     /// The exact test in `f32`, which passes whatever is within rounding of a hit.

@@ -4,6 +4,8 @@
 //! far fewer boxes in this one, which is built when the first of them is asked for.
 
 use crate::Aabb;
+use crate::arena::MAX_HEIGHT;
+use crate::arena::wave::LEAF_ENTRY;
 use crate::geometry::real::Float;
 use crate::geometry::vector::{cross, distance_squared, dot, sub, unit, widen};
 use crate::mesh::Triangle;
@@ -11,15 +13,13 @@ use crate::mesh::index::{Index, PADDING};
 use crate::simd::lanes::LANES;
 use std::ops::Range;
 
-/// From this depth on, parts are halved, so no tree is deeper than [`MAX_DEPTH`].
+/// From this depth on, parts are halved, which takes at most seven more levels.
 const EVEN_DEPTH: usize = 8;
-pub(super) const MAX_DEPTH: usize = EVEN_DEPTH + 7;
+const _: () = assert!(EVEN_DEPTH + 7 <= MAX_HEIGHT);
 /// A split is chosen among the walls of so many bins, by a sample of about so many triangles.
 const BINS: usize = 16;
 const SAMPLE: usize = 256;
 
-/// Marks a child that is a leaf.
-pub(super) const LEAF: u32 = 1 << 31;
 /// The position in a leaf's unused lanes.
 pub(super) const UNUSED: u32 = u32::MAX;
 
@@ -79,7 +79,7 @@ impl Tree {
             for part in part.divide(&mut items, depth >= EVEN_DEPTH) {
                 let child = if part.0.len() <= LANES {
                     leaves.push(part.0.clone());
-                    LEAF | (leaves.len() as u32 - 1)
+                    LEAF_ENTRY | (leaves.len() as u32 - 1)
                 } else {
                     pending.push((parts.len(), depth + 1, part.clone()));
                     parts.push(Vec::new());

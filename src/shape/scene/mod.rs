@@ -142,6 +142,17 @@ impl<const D: usize> Shape<D> for Scene<D> {
         self.program().contains(point)
     }
 
+    fn contains_each(&self, points: &[[f64; D]], inside: &mut [bool]) {
+        match self.terms.front() {
+            Some(Term::Shape(only)) if self.terms.len() == 1 => {
+                only.0.contains_each(points, inside)
+            }
+            _ => {
+                inside.iter_mut().zip(points).for_each(|(inside, &at)| *inside = self.contains(at))
+            }
+        }
+    }
+
     classify_as_block!(D);
 
     fn check(&self) -> Result<()> {
