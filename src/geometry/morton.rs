@@ -98,6 +98,29 @@ impl<const D: usize> Brick<D> {
         }
         masks
     };
+
+    /// The cells whose coordinate on `axis` is `layer`.
+    #[inline(always)]
+    pub(crate) fn layer(axis: usize, layer: usize) -> u64 {
+        Self::BELOW[axis][layer + 1] & !Self::BELOW[axis][layer]
+    }
+
+    /// The cells one step below `cells` on `axis`, and those one step above.
+    #[inline(always)]
+    pub(crate) fn beside(cells: u64, axis: usize) -> [u64; 2] {
+        let (mut below, mut above) = (0, 0);
+        // A step up from a coordinate that ends in `carries` ones moves a key by a fixed amount.
+        for carries in 0..Self::LEVELS as usize {
+            let mut from = 0;
+            for layer in ((1 << carries) - 1..Self::SIDE).step_by(2 << carries) {
+                from |= Self::layer(axis, layer);
+            }
+            let shift = ((1 << (D * carries)) - (1 << (D * carries)) / ((1 << D) - 1)) << axis;
+            below |= cells >> shift & from;
+            above |= (cells & from) << shift;
+        }
+        [below, above]
+    }
 }
 
 #[cfg(test)]

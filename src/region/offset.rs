@@ -3,7 +3,9 @@
 use super::build::{Context, Source};
 use super::tiers::Site;
 use super::{BuildOptions, Node, Region};
+use crate::geometry::morton::Brick;
 use crate::geometry::real::check_length;
+use crate::geometry::vector::per_axis;
 use crate::shape::block::{Block, Cells, Kernel, States};
 use crate::shape::span::Verdict;
 use crate::simd::Bits;
@@ -75,6 +77,32 @@ impl<const D: usize> Kernel<D> for Rounded<D> {
     }
 }
 
+/// For each axis, the `cells` that lie wholly below `bounds`, and those wholly above.
+#[inline(always)]
+fn sides_of<const D: usize>(cells: &Block<D>, bounds: &Aabb<f64, D>) -> [[u64; 2]; D] {
+    per_axis!(|axis| {
+        let (mut below, mut not_above) = (0, 0);
+        for layer in 0..Brick::<D>::SIDE {
+            let (low, high) = cells.layer(axis, layer);
+            below += usize::from(high <= bounds.min[axis]);
+            not_above += usize::from(low < bounds.max[axis]);
+        }
+        [Brick::<D>::BELOW[axis][below], !Brick::<D>::BELOW[axis][not_above]]
+    })
+}
+
+/// The cells that have one of `screens` next to them, on the way to the box that they are on these
+/// `sides` of. The screen is as near to all of that box.
+#[inline(always)]
+fn behind<const D: usize>(screens: u64, sides: &[[u64; 2]; D]) -> u64 {
+    let mut cells = 0;
+    for axis in 0..D {
+        let [below, above] = Brick::<D>::beside(screens, axis);
+        cells |= below & sides[axis][0] | above & sides[axis][1];
+    }
+    cells
+}
+
 struct Grown<'a, const D: usize> {
     region: &'a Region<D>,
     grid: Grid<D>,
@@ -96,22 +124,21 @@ impl<const D: usize> Source<D> for Grown<'_, D> {
             #[inline(always)]
             |visit| {
                 let cells = Block::new(simd, source, visit.site.level, visit.site.corner, u64::MAX);
-                let near = cells.classify(&around).touched;
-                let (mut enter, node) = (0, visit.node);
-                for cell in Bits(near & node.full()) {
-                    states = states | block.classify(&Rounded(cells.cell(cell), self.radius));
-                }
-                let open = if states.touched & wanted == wanted { 0 } else { node.partial() };
-                for cell in Bits(near & open) {
-                    states.touched |=
-                        block.classify(&Rounded(cells.cell(cell), self.radius)).touched;
-                }
-                // A split cell's leaves reach no farther than it does.
-                for cell in Bits(near & node.split()) {
-                    let most = block.classify(&Rounded(cells.cell(cell), self.radius));
-                    enter |= u64::from(
-                        (most.full & !states.full | most.touched & !states.touched) & wanted != 0,
-                    ) << cell;
+                let (near, node) = (cells.classify_with(simd, &around).touched, visit.node);
+                let sides = sides_of(&cells, &around.0);
+                let solid = node.full() | node.partial();
+                let (screened, hidden) = (behind(node.full(), &sides), behind(solid, &sides));
+                let open =
+                    if states.touched & wanted == wanted { 0 } else { node.partial() & !hidden };
+                let (mut enter, split) = (0, node.split() & !screened);
+                for cell in Bits(near & (node.full() & !screened | open)).chain(Bits(near & split))
+                {
+                    let most = block.classify_with(simd, &Rounded(cells.cell(cell), self.radius));
+                    let gained = most.full & !states.full | most.touched & !states.touched;
+                    // A split cell's leaves reach no farther than it does.
+                    enter |= split & u64::from(gained & wanted != 0) << cell;
+                    states.full |= most.full & (node.full() >> cell & 1).wrapping_neg();
+                    states.touched |= most.touched & (solid >> cell & 1).wrapping_neg();
                 }
                 (states.full & wanted != wanted).then_some(enter)
             },

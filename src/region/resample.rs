@@ -44,7 +44,7 @@ impl<const D: usize> Region<D> {
         let (mut not_full, mut not_empty) = (0, 0);
         for axis in 0..D {
             for layer in (0..Brick::<D>::SIDE).filter(|&layer| stretches[axis][layer].clipped) {
-                not_full |= Brick::<D>::BELOW[axis][layer + 1] & !Brick::<D>::BELOW[axis][layer];
+                not_full |= Brick::<D>::layer(axis, layer);
             }
         }
         self.walk(

@@ -147,7 +147,7 @@ impl<const D: usize> Block<D> {
     /// The cells whose interior the plane at `position` on `axis` passes through.
     pub(crate) fn crossed_by(&self, axis: usize, position: f64) -> u64 {
         let crossed = |&i: &usize| self.low[axis][i] < position && position < self.high[axis][i];
-        let layer = |i: usize| Brick::<D>::BELOW[axis][i + 1] & !Brick::<D>::BELOW[axis][i];
+        let layer = |i: usize| Brick::<D>::layer(axis, i);
         (0..Brick::<D>::SIDE).filter(crossed).map(layer).fold(0, BitOr::bitor)
     }
 

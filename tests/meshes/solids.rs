@@ -97,6 +97,29 @@ fn hairline_cracks_are_closed() {
 }
 
 #[test]
+fn batches_of_points_equal_single_ones_on_edges_and_walls_too() {
+    let random = &mut Random::seed_from_u64(5);
+    let lattice = (0..21 * 21 * 21)
+        .map(|n| [n % 21, n / 21 % 21, n / 441].map(|step| f64::from(step - 2) / 16.0));
+    let mut points: Vec<_> =
+        (0..20_000).map(|_| point::<3>(random, 0.0, 1.0)).chain(lattice).collect();
+    let (blob, cubes) = (blob(random), [cube(0.125, 0.5), cube(0.375, 0.8125)].concat());
+    points.extend(blob.as_flattened());
+    for shape in [
+        mesh(&blob),
+        mesh(&blob[9..]),
+        mesh(&cubes),
+        mesh(&cubes[2..]),
+        mesh(&cubes).surface_only(),
+    ] {
+        let solid = Solid::build(shape.clone(), grid(1.0, 3)).unwrap();
+        for (&p, inside) in points.iter().zip(solid.contains_batch(&points).unwrap()) {
+            assert_eq!(inside, solid.contains(p).unwrap(), "{p:?} in {shape:?}");
+        }
+    }
+}
+
+#[test]
 fn a_ray_that_meets_an_edge_counts_once() {
     let solid = mesh(&cube(0.0, 2.0));
     assert!(solid.contains([1.0; 3]) && !solid.contains([-1.0, -1.0, 1.0]));

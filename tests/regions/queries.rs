@@ -96,6 +96,26 @@ property!(80, fn spheres_equal_a_loop_over_the_cells(random) {
     }
 });
 
+property!(40, fn batches_that_get_a_table_equal_single_queries(random) {
+    let region = match random.random_bool(0.5) {
+        true => any_region::<D>(random),
+        false => Region::build(&any_scene(random), any_grid(random, if D == 2 { 13 } else { 8 })).unwrap(),
+    };
+    let (count, most) = (*[300, 3000, 20_000].choose(random).unwrap(), 0.5_f64.powi(random.random_range(0..8)));
+    let any_query = |_| {
+        let center = if random.random_bool(0.5) { snapped(random) } else { point::<D>(random, -0.2, 1.2) };
+        Sphere::new(center, most * [0.0, 0.25, 1.0, random.random()].choose(random).unwrap())
+    };
+    let spheres: Vec<_> = (0..count).map(any_query).collect();
+    let boxes: Vec<_> = spheres.iter().map(Shape::bounds).collect();
+    for (sphere, state) in spheres.iter().zip(region.classify_spheres(&spheres).unwrap()) {
+        assert_eq!(state, region.classify_sphere(sphere).unwrap(), "{sphere:?}");
+    }
+    for (query, state) in boxes.iter().zip(region.classify_boxes(&boxes).unwrap()) {
+        assert_eq!(state, region.classify_box(query).unwrap(), "{query:?}");
+    }
+});
+
 #[test]
 fn the_volume_of_a_lens_lies_within_the_bounds() {
     let ball = Octree::build(&Sphere::new([0.5; 3], 0.4), unit_grid(9)).unwrap();
@@ -125,5 +145,16 @@ fn bad_queries_name_the_item() {
         fault_of(ball.classify_spheres(&[Sphere::new([0.0; 3], -1.0)])),
         (Fault::Negative, Some(0))
     );
+    // A table must not settle a bad query that lies in empty space.
+    for (bad, fault) in
+        [(-0.01, Fault::Negative), (f64::NAN, Fault::NotFinite), (1e200, Fault::OutOfRange)]
+    {
+        let mut spheres = vec![Sphere::new([0.05; 3], 0.01); 5000];
+        spheres[4321].radius = bad;
+        assert_eq!(fault_of(ball.classify_spheres(&spheres)), (fault, Some(4321)));
+    }
+    let mut many = vec![Aabb::new([0.0; 3], [0.01; 3]); 5000];
+    many[4321].max[1] = -1e-9;
+    assert_eq!(fault_of(ball.classify_boxes(&many)), (Fault::Inverted, Some(4321)));
     assert_eq!(ball.classify_box(&Aabb::new([-1e150; 3], [1e150; 3])).unwrap(), State::Partial);
 }

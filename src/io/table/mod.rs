@@ -10,6 +10,7 @@ mod sample;
 use super::text::{TextStream, count_line_ends};
 use super::{AXIS_NAMES, Content, ReadOptions, Result};
 use crate::State;
+use crate::error::require_length;
 use layout::Layout;
 use rayon::prelude::*;
 use std::fs::File;
@@ -28,10 +29,7 @@ pub fn write_states_csv<const D: usize>(
     states: &[State],
     stream: impl Write,
 ) -> Result<()> {
-    let (expected, found) = (points.len(), states.len());
-    if expected != found {
-        return Err(crate::Error::Length { name: "the array of states", expected, found }.into());
-    }
+    require_length("the array of states", states.len(), points.len())?;
     let mut stream = BufWriter::with_capacity(PIECE, stream);
     writeln!(stream, "{},state", AXIS_NAMES[..D].join(","))?;
     for (point, state) in points.iter().zip(states) {

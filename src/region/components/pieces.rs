@@ -117,15 +117,6 @@ pub(super) fn around<const D: usize>(cells: u64, axes: usize) -> u64 {
 /// The cells of a node that are one step from `cells` along `axis`.
 #[inline(always)]
 fn beside<const D: usize>(cells: u64, axis: usize) -> u64 {
-    let mut found = 0;
-    // A step up from a coordinate that ends in `carries` ones moves a key by a fixed amount.
-    for carries in 0..Brick::<D>::LEVELS as usize {
-        let mut from = 0;
-        for layer in ((1 << carries) - 1..Brick::<D>::SIDE).step_by(2 << carries) {
-            from |= Brick::<D>::BELOW[axis][layer + 1] & !Brick::<D>::BELOW[axis][layer];
-        }
-        let shift = ((1 << (D * carries)) - (1 << (D * carries)) / ((1 << D) - 1)) << axis;
-        found |= (cells & from) << shift | cells >> shift & from;
-    }
-    found
+    let [below, above] = Brick::<D>::beside(cells, axis);
+    below | above
 }
