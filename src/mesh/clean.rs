@@ -1,28 +1,37 @@
 //! Joining vertices, and dropping the triangles that add nothing.
 
 use super::edges::{Groups, Topology};
-use super::{Point, Triangle};
-use crate::{Aabb, PointTree, Result};
+use super::{LOOKAHEAD, Point, Triangle};
+use crate::batch::map_items;
+use crate::geometry::vector::widen;
+use crate::{Aabb, PointTree, Real, Result};
+use prefetch_index::prefetch_index;
 
 /// Vertices on open edges are joined within this fraction of the mesh's size, which is a few
 /// roundings to `f32`.
 const CRACK: f64 = 1e-6;
 
 /// The distinct vertices, and the triangles on them that have three distinct corners.
-pub(super) fn weld(
-    given: impl ExactSizeIterator<Item = Point>,
+pub(super) fn weld<T: Real>(
+    given: &[[T; 3]],
     triangles: &[[u32; 3]],
 ) -> (Vec<Point>, Vec<Triangle>) {
     const FREE: u32 = u32::MAX;
     let mut table = vec![FREE; (given.len() * 3 / 2 + 1).next_power_of_two()];
     let (mut vertices, mask) = (Vec::new(), table.len() - 1);
-    let mut number_of = |vertex: Point| {
+    // Each vertex's first slot, and then its number.
+    let mut numbers = map_items(given, |&vertex| {
         // Adding zero turns -0.0 into 0.0. Coordinates that were `f32` differ only in high bits.
         let mix = |hash: u64, x: &f64| {
             ((hash ^ (x + 0.0).to_bits()).rotate_right(29)).wrapping_mul(0x9e37_79b9_7f4a_7c15)
         };
-        let hash = mix(vertex.iter().fold(0, mix), &0.0);
-        let mut slot = (hash >> 32) as usize & mask;
+        (mix(widen(vertex).iter().fold(0, mix), &0.0) >> 32) as u32 & mask as u32
+    });
+    for (at, vertex) in given.iter().map(|&vertex| widen(vertex)).enumerate() {
+        let slot_ahead = |steps: usize| numbers.get(at + steps).map_or(0, |&slot| slot as usize);
+        prefetch_index(&table, slot_ahead(2 * LOOKAHEAD));
+        prefetch_index(&vertices, (table[slot_ahead(LOOKAHEAD)] as usize).min(vertices.len()));
+        let mut slot = numbers[at] as usize;
         while table[slot] != FREE && vertices[table[slot] as usize] != vertex {
             slot = (slot + 1) & mask;
         }
@@ -30,9 +39,8 @@ pub(super) fn weld(
             table[slot] = vertices.len() as u32;
             vertices.push(vertex);
         }
-        table[slot]
-    };
-    let numbers: Vec<u32> = given.map(&mut number_of).collect();
+        numbers[at] = table[slot];
+    }
     let renumbered = |(corners, source): (&[u32; 3], u32)| Triangle {
         corners: corners.map(|v| numbers[v as usize]),
         source,

@@ -1,6 +1,8 @@
 //! How triangles join at their edges.
 
-use super::Triangle;
+use super::{LOOKAHEAD, Triangle};
+use crate::batch::{map_jobs, piece_size};
+use prefetch_index::prefetch_index;
 
 /// Sets of items, in which each item is either like its set's root or opposite to it.
 pub(super) struct Groups(Vec<u32>);
@@ -112,13 +114,16 @@ impl Topology {
             has_repeats: false,
             reversed,
         };
+        sort_buckets(&mut sides, &ends);
         let mut start = 0;
         for (&end, low) in ends.iter().zip(0..) {
-            let bucket = &mut sides[std::mem::replace(&mut start, end as usize)..end as usize];
-            bucket
-                .sort_unstable_by_key(|side| u64::from(side.high) << 32 | u64::from(side.triangle));
-            for sides in bucket.chunk_by(|a, b| a.high == b.high) {
-                topology.add_edge([low, sides[0].high], sides, triangles);
+            for edge in sides[start..end as usize].chunk_by(|a, b| a.high == b.high) {
+                start += edge.len();
+                for ahead in sides[start..].iter().skip(4 * LOOKAHEAD).take(2) {
+                    prefetch_index(triangles, ahead.triangle());
+                    prefetch_index(&topology.patches.0, ahead.triangle());
+                }
+                topology.add_edge([low, edge[0].high], edge, triangles);
             }
         }
         topology
@@ -145,6 +150,23 @@ impl Topology {
         self.has_repeats |= sides.len() > 2;
         self.seams.push(Seam { ends, sides: sides.to_vec() });
     }
+}
+
+/// Sorts each of the runs of `sides` that have these `ends`.
+fn sort_buckets(mut sides: &mut [Side], ends: &[u32]) {
+    let mut done = 0;
+    let jobs = ends.chunks(piece_size(ends.len())).map(|ends| {
+        let first = std::mem::replace(&mut done, ends[ends.len() - 1]);
+        (sides.split_off_mut(..(done - first) as usize).expect("counted"), first, ends)
+    });
+    map_jobs(jobs.collect(), |(mut sides, mut start, ends)| {
+        for &end in ends {
+            let len = end - std::mem::replace(&mut start, end);
+            let bucket = sides.split_off_mut(..len as usize).expect("counted");
+            bucket
+                .sort_unstable_by_key(|side| u64::from(side.high) << 32 | u64::from(side.triangle));
+        }
+    });
 }
 
 /// The rims of the open body, as closed walks in the direction of the triangles that they bound.

@@ -10,7 +10,6 @@ use crate::batch::{hull_of, map_items};
 use crate::geometry::vector::{reach, sub};
 use crate::simd::Bits;
 use fearless_simd::Simd;
-use prefetch_index::prefetch_index;
 use std::sync::OnceLock;
 
 /// Many times the rounding of a coordinate in the frame.
@@ -86,9 +85,7 @@ impl Index {
 
     #[inline(always)]
     pub fn prefetch_corners(&self, position: usize) {
-        for corner in self.triangles[position].corners {
-            prefetch_index(&self.vertices, corner as usize);
-        }
+        self.triangles[position].prefetch(&self.vertices);
     }
 
     #[inline(always)]

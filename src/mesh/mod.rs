@@ -21,13 +21,13 @@ pub use search::{MeshHit, SurfacePoint};
 
 use crate::error::{Fault, require};
 use crate::geometry::real::check_points;
-use crate::geometry::vector::widen;
 use crate::shape::Part;
 use crate::shape::block::{Block, States, classify_as_block};
 use crate::shape::family::Family;
 use crate::{Aabb, Pose, Real, Result, Shape};
 use caps::Caps;
 use index::Index;
+use prefetch_index::prefetch_index;
 use std::fmt;
 use std::sync::Arc;
 
@@ -35,6 +35,8 @@ type Point = [f64; 3];
 
 /// The body that all open shells belong to.
 const OPEN_BODY: u32 = 0;
+/// How many steps ahead a pass over a large mesh asks for its scattered input.
+const LOOKAHEAD: usize = 16;
 
 /// The solid that a triangle mesh encloses, however untidy the mesh is.
 ///
@@ -105,6 +107,11 @@ impl Triangle {
         [vertices[a as usize], vertices[b as usize], vertices[c as usize]]
     }
 
+    #[inline(always)]
+    fn prefetch(&self, vertices: &[Point]) {
+        self.corners.iter().for_each(|&corner| prefetch_index(vertices, corner as usize));
+    }
+
     fn reverse(&mut self) {
         self.corners.swap(1, 2);
     }
@@ -125,8 +132,7 @@ impl Mesh {
         {
             return Err(Fault::NoSuchVertex.of("triangle").at(bad));
         }
-        let (vertices, mut kept) =
-            clean::weld(vertices.iter().map(|&vertex| widen(vertex)), triangles);
+        let (vertices, mut kept) = clean::weld(vertices, triangles);
         let mut topology = clean::tidy(&vertices, &mut kept)?;
         let shells = shells::orient(&vertices, &mut kept, &mut topology)?;
         let mut used = vec![false; vertices.len()];

@@ -1,7 +1,7 @@
 //! Orienting each connected piece of surface by the majority of its area.
 
 use super::edges::{Groups, Topology};
-use super::{Point, Triangle};
+use super::{LOOKAHEAD, Point, Triangle};
 use crate::geometry::vector::{cross, dot, sub};
 use crate::{Aabb, BoxTree, Result};
 
@@ -21,8 +21,9 @@ pub(super) fn orient(
 ) -> Result<Vec<Shell>> {
     // For each patch: its bounds, and the area that faces as its first triangle does, less the rest.
     let mut patches: Vec<(Aabb<f64, 3>, f64)> = Vec::new();
-    let size = Aabb::around(vertices).extent().max(f64::MIN_POSITIVE);
+    let scale = Aabb::around(vertices).extent().max(f64::MIN_POSITIVE).recip();
     for number in 0..triangles.len() {
+        prefetch_ahead(vertices, triangles, number);
         let ((root, opposite), [a, b, c]) =
             (topology.patches.find(number), triangles[number].points(vertices));
         if root == number {
@@ -30,7 +31,7 @@ pub(super) fn orient(
             patches.push((Aabb::empty(), 0.0));
         }
         (triangles[number].owner, topology.reversed[number]) = (triangles[root].owner, opposite);
-        let normal = cross(sub(b, a).map(|x| x / size), sub(c, a).map(|x| x / size));
+        let normal = cross(sub(b, a).map(|x| x * scale), sub(c, a).map(|x| x * scale));
         let (bounds, lead) = &mut patches[triangles[number].owner as usize];
         *bounds = bounds.hull(&Aabb::of_triangle([a, b, c]));
         *lead += dot(normal, normal).sqrt() * if opposite { -1.0 } else { 1.0 };
@@ -56,13 +57,20 @@ pub(super) fn orient(
         (shell.closed, shell.bounds) =
             (shell.closed && closed[patch], shell.bounds.hull(&bounds[patch]));
     }
-    for triangle in triangles {
+    for number in 0..triangles.len() {
+        prefetch_ahead(vertices, triangles, number);
+        let triangle = &mut triangles[number];
         triangle.owner = shell_of[triangle.owner as usize] as u32;
         let shell = &mut shells[triangle.owner as usize];
         let [a, b, c] = triangle.points(vertices).map(|point| sub(point, shell.bounds.center()));
         shell.volume += dot(a, cross(b, c)) / 6.0;
     }
     Ok(shells)
+}
+
+#[inline(always)]
+fn prefetch_ahead(vertices: &[Point], triangles: &[Triangle], number: usize) {
+    triangles.get(number + LOOKAHEAD).inspect(|triangle| triangle.prefetch(vertices));
 }
 
 /// Groups the patches that only together make a surface, and says of each if its group is closed.
