@@ -1,7 +1,6 @@
 //! Batches of separate queries, run in Morton order so that each finds in cache what the last used.
 
 use super::Arena;
-use super::wave::{Stack, WAVE};
 use crate::batch::{DEFAULT_MAX_BYTES, UNCOUNTED_BYTES, map_items, map_jobs, resize, too_large};
 use crate::{Aabb, Real, Result, Rows};
 use prefetch_index::prefetch_index;
@@ -36,19 +35,14 @@ impl<T: Real, const D: usize> Arena<T, D> {
 }
 
 impl<Q: Sync + Copy> Sorted<'_, Q> {
-    /// One answer for each query. `answer` takes up to a [`WAVE`] of them, with a stack for each.
-    pub fn answers<T: Real, A: Copy + Send>(
+    /// One answer for each query. `answer` takes a run of them at a time.
+    pub fn answers<A: Copy + Default + Send>(
         &self,
-        answer: impl Fn(&[Q], &mut [Stack<T>], &mut Vec<Option<A>>) + Sync,
-    ) -> Vec<Option<A>> {
-        let runs = self.map_runs(4 * RUN, |run| {
-            let (queries, mut answers): (Vec<_>, _) = (run.copied().collect(), Vec::new());
-            let mut stacks = vec![Stack::EMPTY; queries.len().min(WAVE)];
-            queries.chunks(WAVE).for_each(|wave| answer(wave, &mut stacks, &mut answers));
-            answers
-        });
+        answer: impl Fn(&[Q]) -> Vec<A> + Sync,
+    ) -> Vec<A> {
+        let runs = self.map_runs(4 * RUN, |run| answer(&Vec::from_iter(run.copied())));
         let mut answers = Vec::new();
-        resize(&mut answers, self.queries.len(), None);
+        resize(&mut answers, self.queries.len(), A::default());
         for (&query, &answer) in self.order.iter().zip(runs.iter().flatten()) {
             answers[query as usize] = answer;
         }

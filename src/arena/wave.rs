@@ -93,9 +93,29 @@ impl Queue {
 }
 
 impl<T: Real, const D: usize> Arena<T, D> {
-    /// [`search`](Self::search) for each of up to [`WAVE`] searches, which have a stack each.
+    /// What `finish` makes of the [`search`](Self::search) that each query starts.
     #[inline(always)]
-    pub fn search_together<S: Simd, F: Search<T, S, D>>(
+    pub fn search_each<'q, S: Simd, Q, F: Search<T, S, D>, A>(
+        &self,
+        simd: S,
+        queries: &'q [Q],
+        start: impl Fn(&'q Q) -> F,
+        finish: impl Fn(&F) -> A,
+    ) -> Vec<A> {
+        let (mut searches, mut answers) = (Vec::new(), Vec::with_capacity(queries.len()));
+        let mut stacks = vec![Stack::EMPTY; queries.len().min(WAVE)];
+        for queries in queries.chunks(WAVE) {
+            searches.clear();
+            searches.extend(queries.iter().map(&start));
+            self.advance(simd, &mut searches, &mut stacks);
+            answers.extend(searches.iter().map(&finish));
+        }
+        answers
+    }
+
+    /// Runs up to [`WAVE`] searches to their ends.
+    #[inline(always)]
+    fn advance<S: Simd, F: Search<T, S, D>>(
         &self,
         simd: S,
         searches: &mut [F],

@@ -6,7 +6,6 @@ use crate::arena::Node;
 use crate::arena::boxes::Boxes;
 use crate::arena::probe::Probe;
 use crate::arena::walk::Search;
-use crate::arena::wave::Stack;
 use crate::batch::check_each;
 use crate::geometry::periodic::Image;
 use crate::geometry::real::{check_points, check_values};
@@ -55,12 +54,11 @@ impl<T: Real, const D: usize> BoxTree<T, D> {
     pub fn nearest_batch(&self, points: &[[T; D]]) -> Result<Vec<Option<Neighbor<T>>>> {
         check_points("query", 0, points)?;
         let (bodies, best) = (&self.bodies(), Least(T::INFINITY, u32::MAX));
-        Ok(self.arena.sorted(points, |point| *point).answers(|points, stacks, neighbors| {
+        Ok(self.arena.sorted(points, |point| *point).answers(|points| {
             vectorized!(simd => {
-                let mut searches = Vec::from_iter(points.iter().map(|&point| Nearest { simd, bodies, point, best }));
-                self.arena.search_together(simd, &mut searches, stacks);
-                neighbors.extend(searches.iter().map(|search| self.neighbor(search.best)));
-            });
+                let start = |&point: &[T; D]| Nearest { simd, bodies, point, best };
+                self.arena.search_each(simd, points, start, |search| self.neighbor(search.best))
+            })
         }))
     }
 
@@ -120,28 +118,18 @@ impl<T: Real, const D: usize> BoxTree<T, D> {
             Some(passage) if passage.enter > T::ZERO && !self.is_empty() => ray.at(passage.enter),
             _ => ray.origin,
         };
-        Ok(self.arena.sorted(rays, entry).answers(|rays, stacks, hits| {
-            self.cast_together(rays, test.map(|test| test as _), stacks, hits);
+        Ok(self.arena.sorted(rays, entry).answers(|rays| {
+            let targets = &self.targets(test.map(|test| test as _));
+            vectorized!(simd => self.arena.search_each(simd, rays, |ray| Cast::new(simd, targets, ray), Cast::hit))
         }))
     }
 
-    fn cast_together(
-        &self,
-        rays: &[Ray<T, D>],
-        test: ExactTest<T, D>,
-        stacks: &mut [Stack<T>],
-        hits: &mut Vec<Option<BodyHit<T>>>,
-    ) {
-        let targets = Targets { bodies: self.bodies(), order: self.order(), test };
-        vectorized!(simd => {
-            let mut casts = Vec::from_iter(rays.iter().map(|ray| Cast::new(simd, &targets, ray)));
-            self.arena.search_together(simd, &mut casts, stacks);
-            hits.extend(casts.iter().map(Cast::hit));
-        });
+    fn targets<'a>(&'a self, test: ExactTest<'a, T, D>) -> Targets<'a, T, D> {
+        Targets { bodies: self.bodies(), order: self.order(), test }
     }
 
     fn cast(&self, ray: &Ray<T, D>, test: ExactTest<T, D>) -> Option<BodyHit<T>> {
-        let targets = Targets { bodies: self.bodies(), order: self.order(), test };
+        let targets = self.targets(test);
         vectorized!(simd => {
             let mut cast = Cast::new(simd, &targets, ray);
             self.arena.search(simd, &mut cast);

@@ -5,16 +5,16 @@
 
 use super::field::Estimate;
 use super::lattice::{Painted, include};
-use super::raster::{Cells, Cuts, Lattice, NO_CELLS};
+use super::raster::{Cells, Cuts, Lattice, NO_CELLS, SIDE};
 use super::{Mesh, OPEN_BODY, Point};
 use crate::Aabb;
 use crate::geometry::vector::{distance_squared, dot, sub};
-use crate::simd::{Bits, low_bits};
+use crate::simd::lanes::Lanes;
+use crate::simd::{inlined, low_bits, vectorized};
+use std::ops::Range;
 
 /// Estimates are taken this far off a cube's center, in cells, where no tidy cap passes.
 const OFF_CENTER: Point = [0.0031, 0.0057, 0.0076];
-/// The cells of a cube up to this side are judged one by one.
-const SMALL: usize = 4;
 
 /// Part of a lattice.
 #[derive(Clone, Copy)]
@@ -24,15 +24,22 @@ struct Cube {
 }
 
 impl Cube {
-    /// The z and y of each row, and its cells.
-    fn rows(self) -> impl Iterator<Item = (usize, usize, u16)> {
-        let (Self { corner: [x, y, z], side }, shift) = (self, self.side.ilog2());
-        let cells = (low_bits(side) as u16) << x;
-        (0..side * side).map(move |row| (z + (row >> shift), y + (row & (side - 1)), cells))
+    fn layers(self, axis: usize) -> Range<usize> {
+        self.corner[axis]..self.corner[axis] + self.side
+    }
+
+    /// Its cells in any of its planes.
+    fn plane(self) -> [u16; SIDE] {
+        let [xs, ys] = [0, 1].map(|axis| (low_bits(self.side) as u16) << self.corner[axis]);
+        std::array::from_fn(|y| if ys & 1 << y != 0 { xs } else { 0 })
     }
 
     fn meets(self, cells: &Cells) -> bool {
-        self.rows().any(|(z, y, own)| own & cells[z][y] != 0)
+        let mut met = [0; SIDE];
+        for plane in &cells[self.layers(2)] {
+            (0..SIDE).for_each(|y| met[y] |= plane[y]);
+        }
+        met.iter().zip(self.plane()).fold(0, |any, (met, own)| any | met & own) != 0
     }
 
     /// Whether some triangle passes through it.
@@ -69,7 +76,10 @@ impl Mesh {
 
         let whole = Cube { corner: [0; 3], side: lattice.side };
         let mut painter = Painter { lattice, unsettled: NO_CELLS, full: &mut painted.full };
-        whole.rows().for_each(|(z, y, own)| painter.unsettled[z][y] = own & !cuts.cells[z][y]);
+        let own = whole.plane();
+        for z in whole.layers(2) {
+            painter.unsettled[z] = std::array::from_fn(|y| own[y] & !cuts.cells[z][y]);
+        }
         let cell = lattice.part([0; 3], 1);
         let size = sub(cell.max, cell.min);
         // The whole lattice is looked at alone first, since that mostly settles it.
@@ -106,9 +116,10 @@ impl Mesh {
                 } else {
                     false
                 };
-                // Halving could then thin the layer of undecided cells by a quarter at most.
-                let is_flat = estimate.bend < dot(estimate.slope.map(f64::abs), size) / 6.0;
-                let done = cube.side == 1 || (judged && is_flat && cube.side <= SMALL);
+                // Halving could then thin the layer of undecided cells by a third at most.
+                let least = dot(estimate.slope.map(f64::abs), size) / 2.0 + estimate.error;
+                let is_flat = estimate.bend < least / 2.0;
+                let done = cube.side == 1 || (judged && is_flat);
                 if !done && cube.meets(&painter.unsettled) {
                     pending.push((Cube { side: cube.side / 2, ..cube }, 8));
                 }
@@ -129,26 +140,42 @@ impl Painter<'_> {
         estimate: &Estimate,
         point: Point,
     ) {
-        let Estimate { value, slope, bend, error } = *estimate;
-        let is_inside = |bounds: Aabb<f64, 3>| {
-            let winding =
-                (f64::from(capped) - value - dot(slope, sub(bounds.center(), point))).abs();
-            let spread = dot(slope.map(f64::abs), sub(bounds.max, bounds.min)) / 2.0 + bend + error;
-            ((winding - 0.5).abs() > spread).then_some(winding > 0.5)
+        let (Estimate { value, slope, bend, error }, lattice) = (*estimate, self.lattice);
+        let at_center = |bounds: Aabb<f64, 3>| {
+            f64::from(capped) - value - dot(slope, sub(bounds.center(), point))
         };
-        let whole = is_inside(self.lattice.part(cube.corner, cube.side));
-        for (z, y, own) in cube.rows().take_while(|_| whole.is_some() || cube.side <= SMALL) {
-            let wanted = own & cells[z][y] & self.unsettled[z][y];
-            let mut paint = |cells: u16, inside: Option<bool>| {
-                self.full[z][y] |= cells * u16::from(inside == Some(true));
-                self.unsettled[z][y] ^= cells * u16::from(inside.is_some());
-            };
-            if whole.is_some() {
-                paint(wanted, whole);
-            } else {
-                Bits(wanted.into())
-                    .for_each(|x| paint(1 << x, is_inside(self.lattice.part([x, y, z], 1))));
+        let spread = |bounds: Aabb<f64, 3>| {
+            dot(slope.map(f64::abs), sub(bounds.max, bounds.min)) / 2.0 + bend + error
+        };
+        let (all, first, own) =
+            (lattice.part(cube.corner, cube.side), lattice.part(cube.corner, 1), cube.plane());
+        let mut paint = inlined!(|z: usize, inside: [u16; SIDE], outside: [u16; SIDE]| {
+            for y in 0..SIDE {
+                let wanted = own[y] & cells[z][y] & self.unsettled[z][y];
+                self.full[z][y] |= wanted & inside[y];
+                self.unsettled[z][y] ^= wanted & (inside[y] | outside[y]);
             }
-        }
+        });
+        vectorized!(simd => {
+            if (at_center(all).abs() - 0.5).abs() > spread(all) {
+                let inside = [if at_center(all).abs() > 0.5 { u16::MAX } else { 0 }; SIDE];
+                cube.layers(2).for_each(|z| paint(z, inside, [u16::MAX; SIDE]));
+            } else if spread(first) < 0.5 {
+                let change = inlined!(|axis: usize| {
+                    let walls = Lanes::new(simd, lattice.low[axis]);
+                    (walls - walls.all(first.min[axis])) * walls.all(slope[axis])
+                });
+                let (row, ys, zs) = (Lanes::splat(simd, at_center(first)) - change(0), change(1), change(2));
+                let (low, high) = (row.all(0.5 - spread(first)), row.all(0.5 + spread(first)));
+                for z in cube.layers(2) {
+                    let (mut inside, mut outside) = ([0; SIDE], [0; SIDE]);
+                    for y in cube.layers(1) {
+                        let windings = (row - row.all(ys.values[y] + zs.values[z])).map(f64::abs);
+                        (inside[y], outside[y]) = (high.lt(windings) as u16, windings.lt(low) as u16);
+                    }
+                    paint(z, inside, outside);
+                }
+            }
+        });
     }
 }

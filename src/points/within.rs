@@ -15,9 +15,6 @@ use crate::simd::{Bits, vectorized};
 use crate::{Aabb, Real, Result, Rows, Shape, State};
 use fearless_simd::Simd;
 
-/// Queries in one job.
-const GRAIN: usize = 256;
-
 impl<T: Real, const D: usize> PointTree<T, D> {
     /// The indices of the points within `radius` of `query`, in no particular order.
     ///
@@ -115,7 +112,9 @@ impl<T: Real, const D: usize> PointTree<T, D> {
     /// # Errors
     /// As for [`in_box`](Self::in_box).
     pub fn count_in_box_batch(&self, queries: &[Aabb<T, D>]) -> Result<Vec<usize>> {
-        answer_plainly(queries, GRAIN, |query| self.count_in_box(query))
+        check_each(queries, |query| self.check_box(query))?;
+        let count = |query: &Aabb<T, D>| self.count(query, query, T::ZERO);
+        Ok(self.arena.sorted(queries, Aabb::center).answers(|run| run.iter().map(count).collect()))
     }
 
     /// The indices of the points that `shape` contains, in no particular order.
