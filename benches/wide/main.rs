@@ -74,11 +74,9 @@ fn main() {
         if all || given("points") {
             let sizes: &[usize] = if large { &[30_000_000] } else { &[100, 10_000, 300_000] };
             table("Points and bodies, 3D f32", points::rows::<f32, 3>(sizes));
-            if !large {
-                table("Points and bodies, 3D f64", points::rows::<f64, 3>(sizes));
-                table("Points and bodies, 2D f32", points::rows::<f32, 2>(sizes));
-                table("Points and bodies, 2D f64", points::rows::<f64, 2>(sizes));
-            }
+            table("Points and bodies, 3D f64", points::rows::<f64, 3>(sizes));
+            table("Points and bodies, 2D f32", points::rows::<f32, 2>(sizes));
+            table("Points and bodies, 2D f64", points::rows::<f64, 2>(sizes));
         }
         if all || given("regions") {
             table("Octrees", regions::rows::<3>(if large { &[13] } else { &[4, 7, 9] }));

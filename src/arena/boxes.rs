@@ -1,6 +1,6 @@
 //! Boxes, sixteen at a time.
 
-use super::{Arena, Node};
+use super::{Arena, Node, halves};
 use crate::geometry::vector::per_axis;
 use crate::simd::lanes::{LANES, Lanes};
 use crate::simd::low_bits;
@@ -71,12 +71,10 @@ impl<T: Real, const D: usize> BoxColumns<'_, T, D> {
         )
     }
 
-    /// The two vectors of a leaf. A small leaf gives its first twice, and so touches
-    /// no more memory.
     #[inline(always)]
     pub fn halves<S: Simd>(&self, simd: S, leaf: &Range<usize>) -> [Boxes<T, S, D>; 2] {
-        let second = leaf.start + if leaf.len() > LANES { LANES } else { 0 };
-        [self.at(simd, leaf.start), self.at(simd, second)]
+        let [first, second] = halves(leaf);
+        [self.at(simd, first), self.at(simd, second)]
     }
 
     /// The mask of a leaf's items that meet `window`.

@@ -101,6 +101,13 @@ impl<T: Real, const D: usize> Node<T, D> {
     }
 }
 
+/// Where the two vectors of a leaf start. A small leaf gives its first twice, and so touches no more
+/// memory.
+#[inline(always)]
+pub(crate) fn halves(leaf: &Range<usize>) -> [usize; 2] {
+    [leaf.start, leaf.start + if leaf.len() > LANES { LANES } else { 0 }]
+}
+
 /// The positions under a run of sibling or cousin nodes.
 pub(crate) fn positions<T, const D: usize>(nodes: &[Node<T, D>]) -> Range<usize> {
     nodes[0].starts[0] as usize..nodes[nodes.len() - 1].starts[LANES] as usize

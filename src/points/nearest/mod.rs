@@ -9,12 +9,12 @@ pub use batch::Nearest;
 use super::{Neighbor, PointTree};
 use crate::arena::probe::Probe;
 use crate::arena::walk::Search;
-use crate::arena::{LEAF, Node};
+use crate::arena::{Node, halves};
 use crate::batch::collect;
 use crate::geometry::periodic::Image;
 use crate::geometry::real::check_limit;
 use crate::simd::lanes::{LANES, Lanes, first_lanes};
-use crate::simd::{Bits, vectorized};
+use crate::simd::{Bits, low_bits, vectorized};
 use crate::{Aabb, Real, Result};
 use best::{Best, Storage};
 use fearless_simd::Simd;
@@ -233,13 +233,10 @@ impl<T: Real, S: Simd, K: Keeper<T>, const D: usize> Search<T, S, D>
         prefetch_index(self.indices, leaf.start);
         prefetch_index(self.indices, leaf.end - 1);
         let (probe, bound) = (&self.probe, Lanes::splat(self.probe.simd, self.keeper.bound().0));
-        // A small leaf reads its one vector twice, and so touches no more memory.
-        let second = leaf.start + if leaf.len() > LANES { LANES } else { 0 };
-        let squares = [
-            probe.distance_squared(self.axes, leaf.start),
-            probe.distance_squared(self.axes, second),
-        ];
-        let used = (u64::from(u32::MAX) >> (LEAF - leaf.len())) as u32;
+        let [first, second] = halves(&leaf);
+        let squares =
+            [probe.distance_squared(self.axes, first), probe.distance_squared(self.axes, second)];
+        let used = low_bits(leaf.len()) as u32;
         let mut near = (squares[0].le(bound) | squares[1].le(bound) << LANES) & used;
         if let Some(filter) = self.filter {
             for lane in Bits(near.into()) {
