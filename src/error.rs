@@ -122,6 +122,8 @@ pub enum Fault {
     TooManyItems,
     #[error("has more than half a billion triangles or vertices")]
     TooManyTriangles,
+    #[error("is not from 1e-50 to 1e50 across; scale it")]
+    ExtremeSize,
     #[error("names a vertex that does not exist")]
     NoSuchVertex,
     #[error("does not exist")]

@@ -122,9 +122,10 @@ impl Mesh {
     /// those on open edges that are within a millionth of the mesh's size.
     ///
     /// # Errors
-    /// A vertex is not finite or out of range, or a triangle names one that does not exist.
+    /// A vertex is not finite or out of range, a triangle names one that does not exist, or the
+    /// mesh is not from 1e-50 to 1e50 across.
     pub fn new<T: Real>(vertices: &[[T; 3]], triangles: &[[u32; 3]]) -> Result<Self> {
-        check_points("vertex", 0, vertices)?;
+        check_vertices(vertices)?;
         require(triangles.len().max(vertices.len()) < 1 << 29, "mesh", Fault::TooManyTriangles)?;
         if let Some(bad) = triangles
             .iter()
@@ -196,6 +197,13 @@ impl Mesh {
     }
 }
 
+fn check_vertices<T: Real>(vertices: &[[T; 3]]) -> Result<()> {
+    check_points("vertex", 0, vertices)?;
+    // The tests of sides and angles multiply four lengths.
+    let size = Aabb::around(vertices).widen().extent();
+    require(size == 0.0 || (1e-50..=1e50).contains(&size), "mesh", Fault::ExtremeSize)
+}
+
 impl Shape<3> for Mesh {
     fn bounds(&self) -> Aabb<f64, 3> {
         self.index.bounds
@@ -227,7 +235,7 @@ impl Shape<3> for Mesh {
     fn absorb(&self, pose: &Pose<3>) -> Option<Part<3>> {
         let vertices: Vec<Point> =
             self.index.vertices.iter().map(|&vertex| pose.apply(vertex)).collect();
-        check_points("vertex", 0, &vertices).ok()?;
+        check_vertices(&vertices).ok()?;
         let triangles = self
             .index
             .triangles

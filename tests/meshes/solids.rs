@@ -226,6 +226,30 @@ fn a_moved_mesh_keeps_its_volume_far_from_the_origin() {
 }
 
 #[test]
+fn the_largest_and_the_smallest_meshes_give_the_same_cells_and_others_are_refused() {
+    let random = &mut Random::seed_from_u64(4);
+    let (blob, points) =
+        (blob(random), Vec::from_iter((0..500).map(|_| point::<3>(random, 0.0, 1.0))));
+    let scaled =
+        |points: &[Point], scale: f64| Vec::from_iter(points.iter().map(|p| p.map(|x| x * scale)));
+    for soup in [&blob[..], &blob[9..]] {
+        let answers = |scale: f64| {
+            let mesh = mesh(scaled(soup.as_flattened(), scale).as_chunks().0);
+            let cells = Octree::build(&mesh, grid(scale, 6)).unwrap().to_df_lossless();
+            let distances = mesh.signed_distance_batch(&scaled(&points, scale)).unwrap();
+            (cells, Vec::from_iter(distances.iter().map(|distance| distance / scale)))
+        };
+        assert!(
+            answers(2_f64.powi(166)) == answers(1.0) && answers(2_f64.powi(-164)) == answers(1.0)
+        );
+    }
+    for scale in [1e51, 1e-51] {
+        let corners = scaled(&[[0.0; 3], [1.0, 0.0, 0.0], [0.0, 1.0, 0.0]], scale);
+        assert_eq!(fault_of(Mesh::new(&corners, &[[0, 1, 2]])), (Fault::ExtremeSize, None));
+    }
+}
+
+#[test]
 fn a_regions_surface_is_closed_and_gives_the_region_back() {
     for_seeds(20, |random| {
         let cells: Vec<bool> =
