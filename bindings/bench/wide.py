@@ -6,6 +6,7 @@ A row has the time for one item at each size, on the input where that was worst.
 import argparse
 import itertools
 import pickle
+import re
 import subprocess
 import tempfile
 import time
@@ -29,7 +30,10 @@ def cloud(kind: str, count: int, dimensions: int, seed: int) -> Any:
     rng = np.random.default_rng(seed)
     points = rng.random((count, dimensions))
     if kind == "filaments":
-        ends, strand = np.random.default_rng(9).random((65, dimensions)), rng.integers(64, size=count)
+        ends, strand = (
+            np.random.default_rng(9).random((65, dimensions)),
+            rng.integers(64, size=count),
+        )
         steps = ends[strand + 1] - ends[strand]
         return ends[strand] + rng.random((count, 1)) * steps + 1e-3 * points
     if kind == "shell":
@@ -159,7 +163,7 @@ def command_jobs(program: Path, kind: str, dimensions: int, count: int, folder: 
         f"neighbors points.npy -o out.npy --within {radius}",
     ]:
         run = partial(subprocess.run, cwd=folder, check=True, capture_output=True)
-        name = command.rstrip("0123456789.,e- ")
+        name = re.sub(r" \d\S*$", "", command)
         yield f"zoctree {name}", count, partial(run, [program, *command.split(), "--threads", "1"])
 
 
