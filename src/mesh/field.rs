@@ -52,7 +52,7 @@ struct Field<S: Simd> {
 }
 
 impl Caps {
-    /// An estimate around each point. With a `radius` of 0 it has no slope.
+    /// An estimate around each point. With a `radius` of 0, its slope means nothing.
     pub fn estimates(&self, points: [Point; 8], radius: f64) -> [Estimate; 8] {
         let bounds =
             points.iter().fold(Aabb::empty(), |bounds, &point| bounds.hull(&Aabb::at(point)));
@@ -172,6 +172,7 @@ impl<S: Simd> Field<S> {
         self.angle =
             round.select(below.select(self.angle - 4.0 * PI, self.angle + 4.0 * PI), self.angle);
         let scale = next_x.abs().max(next_y.abs()).recip();
+        // Adding zero turns -0.0 into 0.0, so that `atan2` agrees on the side.
         self.phase = [next_x * scale, next_y * scale + 0.0];
     }
 

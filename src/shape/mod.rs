@@ -80,7 +80,7 @@ pub trait Shape<const D: usize>: Send + Sync {
         self.into_scene().with_pose(pose)
     }
 
-    // The hidden methods let the library's own shapes go faster and cut cleaner. They take or
+    // The hidden methods let the library's own shapes go faster and cut cleaner. Most take or
     // return types that cannot be named outside.
 
     /// [`contains`](Self::contains) for each point.
